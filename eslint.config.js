@@ -1,0 +1,68 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** What each folder of src/ may import. docs/architecture.md says why. */
+const LAYERS = {
+  contract: [],
+  kube: [],
+  redact: [],
+  input: [],
+  documents: ['contract', 'redact'],
+  scan: ['contract', 'documents'],
+  cluster: ['contract', 'kube', 'documents', 'scan'],
+  formats: ['contract', 'kube', 'redact', 'input', 'documents', 'scan', 'cluster'],
+  views: ['contract', 'kube'],
+  engine: ['contract'],
+  report: ['contract', 'kube', 'redact', 'views', 'engine'],
+};
+const OUTER = ['cli', 'analyzers', '(analyze|capture|coverage|index)\\.ts'];
+
+const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
+const onlyLayers = (allowed, outer) => ({
+  regex: `^(\\.\\./)+(src/)?(${[...Object.keys(LAYERS).filter((layer) => !allowed.includes(layer)), ...outer].join('|')})(/|$)`,
+  message: `This code may import only: ${allowed.join(', ')}.`,
+});
+const NO_NETWORK = {
+  regex: '^(node:)?(net|tls|dgram|dns|http|https|http2)(/|$)',
+  message: 'The product never opens a socket.',
+};
+const NO_FILES = { regex: '^(node:)?(fs|os|process|child_process)(/|$)', message: 'Analyzers are pure functions.' };
+const NO_OTHER_DOMAIN = {
+  regex: '^\\.\\./(?!\\.\\./|advice/)',
+  message: 'Share through src/views or analyzers/advice.',
+};
+
+export default defineConfig(
+  { ignores: ['dist', 'release', 'coverage', '.tools'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['templates/**/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['**/*.ts'], extends: [tseslint.configs.recommended] },
+  {
+    files: ['src/**/*.ts', 'analyzers/**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      ...forbid(NO_NETWORK),
+      eqeqeq: 'error',
+      'no-console': 'error',
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
+  },
+  ...Object.entries(LAYERS).map(([layer, allowed]) => ({
+    files: [`src/${layer}/**/*.ts`],
+    rules: forbid(onlyLayers([layer, ...allowed], OUTER), NO_NETWORK),
+  })),
+  {
+    files: ['analyzers/*/**/*.ts'],
+    rules: forbid(onlyLayers(['contract', 'kube', 'views'], OUTER), NO_OTHER_DOMAIN, NO_FILES, NO_NETWORK),
+  },
+  {
+    files: ['analyzers/**/*.ts', 'src/{views,engine,kube,cluster}/**/*.ts'],
+    rules: {
+      'no-restricted-properties': ['error', { object: 'Date', property: 'now', message: 'Now is the capture time.' }],
+    },
+  },
+);
