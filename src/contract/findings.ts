@@ -1,0 +1,161 @@
+import type { Advice } from './advice.ts';
+import type { Citable, Moment } from './objects.ts';
+import { objectKey, refOf } from './refs.ts';
+import type { Certainty, NoteCategory, ObjectRef, Severity } from './report.ts';
+import type { State } from './states.ts';
+
+/** A vertex of the causal graph. */
+export interface Problem {
+  readonly object: ObjectRef;
+  readonly state: State;
+  /** Tells apart several problems of one state, such as two containers or two finalizers. */
+  readonly detail?: string;
+}
+
+export function problem(object: ObjectRef, state: State, detail?: string): Problem {
+  return { object: refOf(object), state, ...(detail ? { detail } : {}) };
+}
+
+export const problemKey = ({ object, state, detail = '' }: Problem): string =>
+  `${objectKey(object)} ${state} ${detail}`;
+
+/**
+ * Of several explanations for one problem the proven ones win, and among equals the higher rank.
+ * A fallback is never better than `likely`, so it displaces nothing.
+ */
+export type Rank = 'product' | 'mechanism' | 'fallback';
+
+export interface Claim {
+  /** Continues the object's name, in lower case and without a full stop: "allows 0 disruptions". */
+  readonly statement: string;
+  /** The most telling first. `undefined` entries are dropped. */
+  readonly evidence: readonly (Citable | undefined)[];
+}
+
+interface SymptomDetails extends Claim {
+  /** Opens the incident's title when this is its top complaint: "Update of pool worker is stuck". */
+  readonly title: string;
+  /** critical: the cluster or its data is at risk. major: something is down or blocked. minor: it still serves. */
+  readonly severity: Severity;
+  readonly since?: Moment;
+}
+
+interface LinkDetails extends Claim {
+  /** Default: proven. */
+  readonly confidence?: Certainty;
+  /** Default: mechanism. */
+  readonly rank?: Rank;
+}
+
+interface DiagnosisDetails extends Claim {
+  /** The kind of fault, `domain/what-is-wrong`. Scripts and ignore files depend on it. */
+  readonly id: string;
+  /** Closes the incident's title, in lower case: "its budget can never allow a disruption". */
+  readonly title: string;
+  /**
+   * What the fault is about, in terms that outlive a pod. Roots of one kind with the same `id` and `subject` are
+   * siblings in one incident, and the two make up its id. Default: the object itself.
+   */
+  readonly subject?: string;
+  readonly rank?: Rank;
+  /** Back up, least disruptive first, verify. */
+  readonly fix?: readonly Advice[];
+  readonly avoid?: readonly Advice[];
+  readonly collect?: readonly Advice[];
+}
+
+interface CauseDetails extends DiagnosisDetails {
+  readonly confidence?: Certainty;
+  readonly fix: readonly Advice[];
+  /** Applies only if the problem turns out to lie on a deadlock, and says how to break it there. */
+  readonly breaksDeadlock?: boolean;
+}
+
+interface DeadEndDetails extends DiagnosisDetails {
+  readonly collect: readonly Advice[];
+}
+
+interface CautionDetails {
+  readonly avoid?: readonly Advice[];
+  /** Steps that must come before the fix, whatever the fix is. */
+  readonly beforeFix?: readonly Advice[];
+  /** Say it only if this problem is the root, as with who would undo an edit. */
+  readonly onlyAtRoot?: boolean;
+}
+
+interface NoteDetails extends Claim {
+  /** Notes with the same id and title fold into one, so keep names out of the title. */
+  readonly id: string;
+  readonly title: string;
+  readonly category: NoteCategory;
+}
+
+type About<Type extends string, Details> = Details & { readonly type: Type; readonly problem: Problem };
+
+export type Symptom = About<'symptom', SymptomDetails>;
+export type Because = About<'link', LinkDetails & { readonly cause: Problem }>;
+export type Cause = About<'cause', CauseDetails>;
+export type DeadEnd = About<'dead-end', DeadEndDetails>;
+export type Suspect = About<'suspect', Claim & { readonly object: ObjectRef }>;
+export type Innocent = About<'ruled-out', Claim & { readonly object: ObjectRef }>;
+export type Remark = About<'remark', Claim>;
+export type Caution = About<'caution', CautionDetails>;
+export type Gap = About<'gap', { readonly collect: readonly Advice[] }>;
+export type Aside = NoteDetails & { readonly type: 'note'; readonly object: ObjectRef };
+
+export type Finding = Symptom | Because | Cause | DeadEnd | Suspect | Innocent | Remark | Caution | Gap | Aside;
+
+/** This is wrong at capture time. Only a symptom starts an incident. */
+export const symptom = (problem: Problem, details: SymptomDetails): Symptom => ({
+  type: 'symptom',
+  problem,
+  ...details,
+});
+
+/** `effect` is wrong because `cause` is. The statement is about the effect: "waits for pod web-0". */
+export function because(effect: Problem, cause: Problem, details: LinkDetails): Because {
+  return { type: 'link', problem: effect, cause, ...details };
+}
+
+/** This explains enough, and here is the advice. */
+export const cause = (problem: Problem, details: CauseDetails): Cause => ({ type: 'cause', problem, ...details });
+
+/** If nothing explains this, the incident is `unresolved`: here is how to word it and what to collect. */
+export const deadEnd = (problem: Problem, details: DeadEndDetails): DeadEnd => ({
+  type: 'dead-end',
+  problem,
+  ...details,
+});
+
+/** One of several alternatives that the input cannot decide between. Listed, but never followed. */
+export function suspect(problem: Problem, object: ObjectRef, claim: Claim): Suspect {
+  return { type: 'suspect', problem, object: refOf(object), ...claim };
+}
+
+/** `object` looks as if it explained this problem, and does not. */
+export function ruledOut(problem: Problem, object: ObjectRef, claim: Claim): Innocent {
+  return { type: 'ruled-out', problem, object: refOf(object), ...claim };
+}
+
+/** Adds to the problem's step of the chain without explaining it: a firing alert, who deleted it, a repair tried. */
+export const remark = (problem: Problem, claim: Claim): Remark => ({ type: 'remark', problem, ...claim });
+
+/** Whatever the root is, mind this before fixing it. */
+export const caution = (problem: Problem, details: CautionDetails): Caution => ({
+  type: 'caution',
+  problem,
+  ...details,
+});
+
+/** This missing data would settle it. Keeps the incident from `proven` unless another analyzer has proof. */
+export const gap = (problem: Problem, ...collect: Advice[]): Gap => ({ type: 'gap', problem, collect });
+
+/** Worth knowing, but not wrong now. */
+export const note = (object: ObjectRef, details: NoteDetails): Aside => ({
+  type: 'note',
+  object: refOf(object),
+  ...details,
+});
+
+/** Cites `source` with `text` kept in view, for the telling part of a long message. */
+export const focusOn = (source: Citable, text: string): Citable => ({ cite: () => source.cite(text) });

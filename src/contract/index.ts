@@ -1,0 +1,10 @@
+export * from './advice.ts';
+export * from './analyzer.ts';
+export type * from './cluster.ts';
+export * from './collections.ts';
+export * from './findings.ts';
+export type * from './logs.ts';
+export type * from './objects.ts';
+export * from './refs.ts';
+export * from './report.ts';
+export * from './states.ts';

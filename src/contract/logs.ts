@@ -1,0 +1,65 @@
+import type { Citable, Moment } from './objects.ts';
+import type { ObjectRef } from './report.ts';
+
+/** A kind of log line worth keeping. Logs are never held, so an analyzer declares these before reading starts. */
+export interface Signature {
+  readonly id: string;
+  /**
+   * Every matching line contains one of these, byte for byte. Each is at least 7 characters of ASCII, the rarer the
+   * better, and has no `"`, `\`, `<`, `>` or `&`, which loggers escape.
+   */
+  readonly literals: readonly string[];
+  /**
+   * Tried on `LogLine.text`. Matches fold on their named captures, so capture names and not times or counters.
+   * It must run in linear time: bound every repetition that could be retried.
+   */
+  readonly pattern: { exec(text: string): { groups?: Record<string, string | undefined> } | null };
+}
+
+/** Whose output a log is, as far as the input tells. */
+export interface LogOrigin {
+  /** `terminal` is what a pasted command such as `drain` printed. `unknown` is a loose file tied to nothing. */
+  readonly type: 'container' | 'journal' | 'audit' | 'terminal' | 'unknown';
+  readonly namespace?: string;
+  readonly pod?: string;
+  readonly container?: string;
+  /** Set in place of `pod` for `logs deploy/name`. */
+  readonly workload?: ObjectRef;
+  readonly node?: string;
+  /** The systemd unit of a journal. */
+  readonly unit?: string;
+  /** Of the container's previous run. */
+  readonly previous?: boolean;
+  /** An older part of a log that goes on elsewhere, so its end says nothing about the present. */
+  readonly rotated?: boolean;
+}
+
+export interface Log {
+  readonly origin: LogOrigin;
+  readonly file: string;
+  readonly lineCount: number;
+  /** The last lines, oldest first. */
+  readonly tail: readonly LogLine[];
+  /** The time of the last line that has one. */
+  readonly end: Moment;
+  readonly matches: readonly LogMatch[];
+}
+
+export interface LogLine extends Citable, Moment {
+  /** Without the runtime's prefix and colour codes, and with escaped quotes undone. */
+  readonly text: string;
+  /** Its line in the file. */
+  readonly number: number;
+}
+
+/** The lines of one log that match one signature with the same captures. Citing it quotes the last. */
+export interface LogMatch extends Citable {
+  readonly signature: string;
+  readonly log: Log;
+  readonly captures: Readonly<Record<string, string | undefined>>;
+  readonly count: number;
+  readonly first: LogLine;
+  readonly last: LogLine;
+  /** How many lines the log has after the last match. */
+  readonly linesAfter: number;
+}

@@ -1,0 +1,35 @@
+import type { ObjectRef } from './report.ts';
+
+/** The core API group is `''` or left out. */
+export interface GroupKind {
+  readonly group?: string;
+  readonly kind: string;
+}
+
+export function ref(kind: GroupKind, name: string, namespace?: string): ObjectRef {
+  return { ...(kind.group ? { group: kind.group } : {}), kind: kind.kind, ...(namespace ? { namespace } : {}), name };
+}
+
+/** The bare identity of anything that has one, as a report shows it. */
+export function refOf(object: ObjectRef): ObjectRef {
+  return { ...ref(object, object.name, object.namespace), ...(object.inferred ? { inferred: true } : {}) };
+}
+
+export const kindKey = ({ group, kind }: GroupKind): string => (group ? `${kind}.${group}` : kind);
+
+/** `namespace/name`, or the name alone. */
+export const qualifiedName = ({ namespace, name }: ObjectRef): string => (namespace ? `${namespace}/${name}` : name);
+
+/** Unique within a cluster: `Deployment.apps/shop/web`. */
+export const objectKey = (object: ObjectRef): string => `${kindKey(object)}/${qualifiedName(object)}`;
+
+/** For sentences: `Deployment shop/web`. */
+export const nameOf = (object: ObjectRef): string => `${object.kind} ${qualifiedName(object)}`;
+
+export const isKind = (object: GroupKind, ...kinds: GroupKind[]): boolean =>
+  kinds.some(({ group, kind }) => object.kind === kind && (object.group ?? '') === (group ?? ''));
+
+export const isSame = (a: ObjectRef, b: ObjectRef): boolean => objectKey(a) === objectKey(b);
+
+/** Orders by code unit. `localeCompare` would make reports depend on the machine. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

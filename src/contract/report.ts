@@ -1,0 +1,160 @@
+// The JSON report. Scripts and stored reports depend on it: fields may be added, never renamed or removed.
+
+export const SCHEMA_VERSION = 1;
+
+/** Worst first. */
+export const SEVERITIES = ['critical', 'major', 'minor'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export type Certainty = 'proven' | 'likely';
+export type Confidence = Certainty | 'unresolved';
+export type Risk = 'read-only' | 'reversible' | 'disruptive' | 'irreversible';
+export type NoteCategory = 'in-progress' | 'risk' | 'history';
+
+export interface Report {
+  schemaVersion: typeof SCHEMA_VERSION;
+  tool: { name: string; version: string };
+  /** healthy: of what was collected. inconclusive: too little was understood. */
+  verdict: 'incidents' | 'healthy' | 'inconclusive';
+  clusters: ClusterSummary[];
+  /** Worst first. */
+  incidents: Incident[];
+  notes: Note[];
+  coverage: Coverage;
+}
+
+export interface ClusterSummary {
+  name: string;
+  cli: 'oc' | 'kubectl';
+  /** RFC 3339. */
+  capturedAt?: string;
+  /** False when `capturedAt` is only the newest timestamp in the input. */
+  captureTimeKnown: boolean;
+}
+
+export interface Incident {
+  /** The same fault in a later capture has the same id. */
+  id: string;
+  /** The kind of fault, such as `drain/budget-never-allows`. */
+  cause: string;
+  cluster: string;
+  title: string;
+  severity: Severity;
+  confidence: Confidence;
+  /** RFC 3339. */
+  since?: string;
+  /** The first ends the chain; the rest are siblings of the same kind and cause. */
+  roots: ObjectRef[];
+  /** Every object that the roots explain. Never truncated. */
+  affected: ObjectRef[];
+  /** From the complaint down to the root. */
+  chain: Statement[];
+  links: Link[];
+  /** Alternatives that the input cannot decide between. */
+  candidates: Statement[];
+  /** What looks alarming and is not the cause. */
+  ruledOut: Statement[];
+  fix: Step[];
+  avoid: Step[];
+  /** Read-only commands that would settle what is open. */
+  collect: Step[];
+}
+
+export interface ObjectRef {
+  readonly group?: string;
+  readonly kind: string;
+  readonly namespace?: string;
+  readonly name: string;
+  /** The name is a guess. */
+  readonly inferred?: true;
+}
+
+export interface Statement {
+  object: ObjectRef;
+  statement: string;
+  evidence: Evidence[];
+}
+
+/** `from` is wrong because `to` is. */
+export interface Link {
+  from: ObjectRef;
+  to: ObjectRef;
+  statement: string;
+  confidence: Certainty;
+}
+
+export interface Evidence {
+  /** Which argument, from 0. */
+  input: number;
+  /** The path inside the input; `outer.zip!/inner` when nested. */
+  file: string;
+  /** From 1. */
+  line: number;
+  /** The file's own text, starting on that line. White space is folded, `…` marks a cut, `[redacted…]` a mask. */
+  quote: string;
+  /** The lines around it; the first is line number `line`. */
+  context?: { line: number; lines: string[] };
+  /** When a quoted log line or event happened, RFC 3339. */
+  time?: string;
+  /** How often it occurred, if more than once. */
+  count?: number;
+}
+
+export interface Step {
+  text: string;
+  command?: string;
+  risk: Risk;
+}
+
+export interface Note {
+  id: string;
+  cluster: string;
+  category: NoteCategory;
+  title: string;
+  objects: ObjectRef[];
+  /** The first few of `objects`, with evidence. */
+  examples: Statement[];
+}
+
+export interface Coverage {
+  inputs: InputCoverage[];
+  /** Files, or parts of files, that could not be used. */
+  skipped: SkippedFile[];
+  kinds: KindCoverage[];
+  /** Things to know before trusting the report, such as an archive that was cut short. */
+  warnings: string[];
+  failedAnalyzers: { id: string; cluster: string; error: string }[];
+}
+
+export interface InputCoverage {
+  /** The argument's base name. */
+  name: string;
+  /** The collectors and kinds of text that were recognised in it. */
+  formats: string[];
+  files: number;
+  /** Of `files`, those that gave objects, logs or other facts. */
+  filesRead: number;
+  bytes: number;
+  /** The input ends before it should. */
+  truncated: boolean;
+}
+
+export interface SkippedFile {
+  input: number;
+  file: string;
+  line?: number;
+  /** damaged: cluster data was lost. unrecognised: it may have been cluster data. */
+  category: 'damaged' | 'unrecognised';
+  reason: string;
+}
+
+export interface KindCoverage {
+  cluster: string;
+  group?: string;
+  kind: string;
+  objects: number;
+  /** Where nothing can have been left out: everywhere, or in these namespaces. */
+  complete: 'all' | string[];
+  /** As `complete`, where that is only likely. */
+  likelyComplete: 'all' | string[];
+}
