@@ -1,0 +1,147 @@
+import type { Citable, Evidence, Field } from '../contract/index.ts';
+import type { Shown } from '../documents/index.ts';
+import { ClockedMoment, instantOf, type Clock, type Instant } from './clock.ts';
+
+/** The keys by which Kubernetes itself merges list items. */
+const ITEM_KEYS = ['type', 'name'];
+
+/** One place of an object, seen through its observations: the newest that says anything about it decides. */
+export class LayeredField extends ClockedMoment implements Field {
+  /** Newest first. Older ones are kept only while they can fill in what the newer leave open. */
+  private readonly layers: readonly Shown[];
+
+  constructor(
+    layers: readonly Shown[],
+    clock: Clock,
+    private readonly parent: Citable,
+  ) {
+    super(clock);
+    this.layers = layers.length > 1 ? stillRelevant(layers) : layers;
+  }
+
+  get exists(): boolean {
+    return !this.unknown && !this.absent;
+  }
+
+  get absent(): boolean {
+    return this.layers[0]?.shape === 'nothing';
+  }
+
+  get unknown(): boolean {
+    return this.layers.length === 0;
+  }
+
+  get complete(): boolean {
+    return this.layers.some((layer) => layer.complete);
+  }
+
+  get closed(): boolean {
+    return this.layers.some((layer) => layer.closed);
+  }
+
+  get value(): unknown {
+    const [newest] = this.layers;
+    if (this.layers.length < 2) return newest?.value;
+    if (newest?.shape === 'list') return this.items().map((item) => item.value);
+    return Object.fromEntries(this.entries().map(([key, field]) => [key, field.value]));
+  }
+
+  at(path: string): Field {
+    return path.split('.').reduce<Field>((field, key) => field.key(key), this);
+  }
+
+  key(key: string): Field {
+    if (this.layers.length > 1 && this.layers[0]?.shape === 'list') return this.items()[Number(key)] ?? this.below([]);
+    const children: Shown[] = [];
+    for (const layer of this.layers) {
+      const child = layer.child(key);
+      if (child) children.push(child);
+    }
+    return this.below(children);
+  }
+
+  items(): Field[] {
+    const lists = this.layers.filter((layer) => layer.shape === 'list');
+    return mergeItems(lists).map((layers) => this.below(layers));
+  }
+
+  entries(): [string, Field][] {
+    const keys = new Set(this.layers.flatMap((layer) => (layer.shape === 'map' ? layer.keys() : [])));
+    return [...keys].map((key): [string, Field] => [key, this.key(key)]).filter(([, field]) => field.exists);
+  }
+
+  string(): string | undefined {
+    const value = this.scalar();
+    return typeof value === 'string' ? value : undefined;
+  }
+
+  number(): number | undefined {
+    const value = this.scalar();
+    return typeof value === 'number' ? value : undefined;
+  }
+
+  boolean(): boolean | undefined {
+    const value = this.scalar();
+    return typeof value === 'boolean' ? value : undefined;
+  }
+
+  strings(): string[] | undefined {
+    return this.unknown ? undefined : this.items().flatMap((item) => item.string() ?? []);
+  }
+
+  stringMap(): Record<string, string> | undefined {
+    if (!this.closed) return undefined;
+    return Object.fromEntries(this.entries().map(([key, { value }]) => [key, String(value)]));
+  }
+
+  cite(focus?: string): Evidence {
+    return (this.layers[0] ?? this.parent).cite(focus);
+  }
+
+  protected instant(): Instant {
+    return instantOf(this.scalar());
+  }
+
+  private scalar(): unknown {
+    const [newest] = this.layers;
+    return newest?.shape === 'scalar' ? newest.value : undefined;
+  }
+
+  private below(layers: readonly Shown[]): Field {
+    return new LayeredField(layers, this.clock, this);
+  }
+}
+
+function stillRelevant(layers: readonly Shown[]): Shown[] {
+  const relevant: Shown[] = [];
+  for (const layer of layers) {
+    if (relevant.length > 0 && layer.shape !== relevant[0]?.shape) break;
+    relevant.push(layer);
+    if (layer.shape === 'scalar' || layer.shape === 'nothing' || layer.complete) break;
+  }
+  return relevant;
+}
+
+const itemsOf = (list: Shown) => list.keys().flatMap((index) => list.child(index) ?? []);
+const itemKey = (item: Shown | undefined) => ITEM_KEYS.map((key) => item?.child(key)?.value).find(Boolean);
+
+/** Each item's layers. A table's one nameless container is the one container that `describe` names. */
+function mergeItems([newest, ...older]: readonly Shown[]): Shown[][] {
+  if (!newest) return [];
+  const merged = itemsOf(newest).map((item) => [item]);
+  let isClosed = newest.closed;
+  for (const list of older) {
+    const items = itemsOf(list);
+    for (const item of items) {
+      const key = itemKey(item);
+      const isOnlyPair = items.length === 1 && merged.length === 1 && !(key && merged[0]?.some(itemKey));
+      const same = isOnlyPair
+        ? merged[0]
+        : merged.find((layers) => key && layers.some((layer) => itemKey(layer) === key));
+      if (same) same.push(item);
+      else if (!isClosed && key) merged.push([item]);
+    }
+    isClosed ||= list.closed;
+  }
+  return merged;
+}

@@ -1,0 +1,57 @@
+import { isKind } from '../contract/index.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { KindResolver } from './kind-resolver.ts';
+import { ClusterModel } from './model.ts';
+import { Records, type Observation } from './records.ts';
+
+export type { KindResolver } from './kind-resolver.ts';
+export type { MergedObject } from './merged-object.ts';
+export type { ClusterModel } from './model.ts';
+export * from './records.ts';
+
+/** Joins what several inputs or folders recorded about one cluster. */
+export function buildCluster(name: string, parts: readonly Records[]): ClusterModel {
+  const kinds = new KindResolver();
+  const learn = () => {
+    const observations = parts.flatMap((part) => part.observations);
+    for (const observation of observations) defineFromCrd(kinds, observation);
+    for (const kind of parts.flatMap((part) => part.discovery).flatMap((answer) => answer.kinds)) kinds.define(kind);
+    for (const { object } of observations) kinds.observe(object);
+  };
+  learn();
+  for (const work of parts.flatMap((part) => part.deferred.splice(0))) work(kinds);
+  learn();
+  return new ClusterModel(name, join(parts), kinds);
+}
+
+function defineFromCrd(kinds: KindResolver, { object, shown }: Observation): void {
+  if (!isKind(object, Kinds.CustomResourceDefinition)) return;
+  const spec = shown.child('spec');
+  const names = spec?.child('names');
+  const kind = names?.child('kind')?.value;
+  if (typeof kind !== 'string') return;
+  const shortNames = names?.child('shortNames')?.value;
+  const [plural = '', ...group] = object.name.split('.');
+  kinds.define({
+    group: group.join('.'),
+    kind,
+    plural,
+    namespaced: spec?.child('scope')?.value !== 'Cluster',
+    shortNames: Array.isArray(shortNames) ? shortNames.map(String) : [],
+  });
+}
+
+function join(parts: readonly Records[]): Records {
+  const all = <Item>(pick: (part: Records) => Item[]) => parts.flatMap(pick);
+  return Object.assign(new Records(), {
+    observations: all((part) => part.observations),
+    listings: all((part) => part.listings),
+    absences: all((part) => part.absences),
+    logs: all((part) => part.logs),
+    commands: all((part) => part.commands),
+    discovery: all((part) => part.discovery),
+    unserved: all((part) => part.unserved),
+    stamps: all((part) => part.stamps),
+    cli: parts.find((part) => part.cli)?.cli,
+  });
+}

@@ -1,0 +1,92 @@
+import type { Evidence, Log, LogLine, LogMatch, LogOrigin, Moment } from '../contract/index.ts';
+import { countLineBreaks, endOfLine, type SourceFile } from '../documents/index.ts';
+import { lineText, lineTime, type KeptLine } from '../scan/index.ts';
+import { ClockedMoment, type Clock, type Instant } from './clock.ts';
+import type { LogRecord } from './records.ts';
+
+const NEVER: Moment = { time: () => undefined, age: () => undefined, isYoungerThan: () => false };
+
+class KeptLogLine extends ClockedMoment implements LogLine {
+  readonly number: number;
+
+  constructor(
+    private readonly kept: KeptLine,
+    private readonly source: SourceFile,
+    clock: Clock,
+  ) {
+    super(clock);
+    this.number = kept.number;
+  }
+
+  get text(): string {
+    return lineText(this.raw);
+  }
+
+  cite(focus?: string): Evidence {
+    const time = this.time();
+    const evidence = this.source.quote(this.kept.passage, this.kept.span, focus);
+    return time === undefined ? evidence : { ...evidence, time: new Date(time).toISOString() };
+  }
+
+  protected instant(): Instant {
+    return lineTime(this.raw, this.clock.now?.time);
+  }
+
+  private get raw(): string {
+    return this.kept.passage.text.slice(this.kept.span.start, this.kept.span.end);
+  }
+}
+
+/** What the scan kept of a log, set against the cluster's clock. */
+export class KeptLog implements Log {
+  readonly origin: LogOrigin;
+  readonly file: string;
+  readonly lineCount: number;
+  readonly matches: readonly LogMatch[];
+  private tailLines: LogLine[] | undefined;
+
+  constructor(
+    private readonly record: LogRecord,
+    private readonly clock: Clock,
+  ) {
+    const { source, scanned } = record;
+    this.origin = record.origin;
+    this.file = source.path;
+    this.lineCount = scanned.lineCount;
+    this.matches = scanned.folds.map(({ signature, captures, count, ...kept }) => {
+      const last = new KeptLogLine(kept.last, source, clock);
+      return {
+        signature,
+        log: this,
+        captures,
+        count,
+        first: new KeptLogLine(kept.first, source, clock),
+        last,
+        linesAfter: scanned.firstLine + scanned.lineCount - 1 - last.number,
+        cite: (focus = Object.values(captures).find(Boolean)) => ({ ...last.cite(focus), ...(count > 1 && { count }) }),
+      };
+    });
+  }
+
+  get tail(): readonly LogLine[] {
+    return (this.tailLines ??= this.readTail());
+  }
+
+  get end(): Moment {
+    return this.tail.findLast((line) => line.time() !== undefined) ?? NEVER;
+  }
+
+  private readTail(): LogLine[] {
+    const { source, scanned } = this.record;
+    const text = scanned.tail.bytes.toString();
+    const passage = { text, line: scanned.firstLine + scanned.lineCount - countLineBreaks(text) };
+    const lines: LogLine[] = [];
+    for (let start = 0, number = passage.line; start < text.length; number++) {
+      const span = { start, end: endOfLine(text, start) };
+      if (text.slice(start, span.end).trim())
+        lines.push(new KeptLogLine({ passage, span, number }, source, this.clock));
+      start = span.end + 1;
+    }
+    return lines;
+  }
+}

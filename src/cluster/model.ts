@@ -1,0 +1,201 @@
+import {
+  append,
+  compareText,
+  groupBy,
+  isDefined,
+  kindKey,
+  listed,
+  objectKey,
+  ref,
+  type CaptureTime,
+  type Cluster,
+  type GroupKind,
+  type KindInfo,
+  type KubeEvent,
+  type KubeObject,
+  type Log,
+  type LogMatch,
+  type ObjectRef,
+  type PastedCommand,
+  type Presence,
+  type Proof,
+  type Signature,
+} from '../contract/index.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { timeFromContent, timeFromStamps } from './capture-time.ts';
+import { Clock } from './clock.ts';
+import { EVENT_KINDS, EventIndex } from './events.ts';
+import type { KindResolver } from './kind-resolver.ts';
+import { Listings } from './listings.ts';
+import { KeptLog } from './logs.ts';
+import { byRecency, MergedObject } from './merged-object.ts';
+import type { LogRecord, Records } from './records.ts';
+
+const byName = (a: ObjectRef, b: ObjectRef) =>
+  compareText(a.namespace ?? '', b.namespace ?? '') || compareText(a.name, b.name);
+
+const byFile = (a: LogRecord, b: LogRecord) =>
+  a.source.input - b.source.input ||
+  compareText(a.source.path, b.source.path) ||
+  a.scanned.firstLine - b.scanned.firstLine;
+
+/** The indexes behind `Cluster`. */
+export class ClusterModel implements Cluster {
+  readonly cli: 'oc' | 'kubectl';
+  readonly commands: readonly PastedCommand[];
+  readonly logs: readonly Log[];
+  readonly listings: Listings;
+  private readonly clock = new Clock();
+  private readonly objects = new Map<string, MergedObject>();
+  private readonly vanished = new Map<string, Proof & { lastSeen: KubeObject }>();
+  private readonly byKind = new Map<string, MergedObject[]>();
+  private readonly byNamespace = new Map<string, MergedObject[]>();
+  private readonly byPath = new Map<string, KubeObject[]>();
+  private readonly logsByOwner: Map<string, Log[]>;
+  private readonly matchesBySignature: Map<string, LogMatch[]>;
+  private eventIndex: EventIndex | undefined;
+
+  constructor(
+    readonly name: string,
+    private readonly records: Records,
+    private readonly resolver: KindResolver,
+  ) {
+    this.listings = new Listings(records.listings, records.absences);
+    this.indexObjects();
+
+    const logs = new Map(records.logs.toSorted(byFile).map((record) => [record, new KeptLog(record, this.clock)]));
+    this.logs = [...logs.values()];
+    this.logsByOwner = groupBy(this.logs, ({ origin: { pod = '', namespace, workload } }) =>
+      objectKey(pod || !workload ? ref(Kinds.Pod, pod, namespace) : workload),
+    );
+    this.matchesBySignature = groupBy(
+      this.logs.flatMap((log) => log.matches),
+      (match) => match.signature,
+    );
+    this.commands = records.commands.map(({ argv, text, evidence, output }) => ({
+      argv,
+      text,
+      output: output && logs.get(output),
+      cite: (focus) => evidence.cite(focus),
+    }));
+
+    this.cli = records.cli ?? (this.kinds().some(({ group }) => group.endsWith('.openshift.io')) ? 'oc' : 'kubectl');
+    this.clock.now = timeFromStamps(records.stamps) ?? timeFromContent(this);
+  }
+
+  get now(): CaptureTime | undefined {
+    return this.clock.now;
+  }
+
+  get warnings(): string[] {
+    const files = this.records.logs
+      .filter(({ scanned }) => scanned.overflowed.length > 0)
+      .map(({ source }) => source.path);
+    if (files.length === 0) return [];
+    return [`Only the latest of the many different errors were kept from ${listed(files.sort(), 1)}.`];
+  }
+
+  get(object: ObjectRef): MergedObject | undefined {
+    return this.objects.get(objectKey(object));
+  }
+
+  lookup(wanted: ObjectRef): Presence {
+    const object = this.get(wanted);
+    if (object) return { status: 'present', object };
+    const proof = this.vanished.get(objectKey(wanted)) ?? this.listings.absence(wanted);
+    return proof ? { status: 'absent', ...proof } : { status: 'unknown' };
+  }
+
+  list(kind: GroupKind, namespace?: string): readonly MergedObject[] {
+    return (namespace ? this.byNamespace.get(`${kindKey(kind)}/${namespace}`) : this.byKind.get(kindKey(kind))) ?? [];
+  }
+
+  listing(kind: GroupKind, namespace?: string): Proof | undefined {
+    return this.listings.completeness(kind, namespace);
+  }
+
+  having(path: string): readonly KubeObject[] {
+    const known = this.byPath.get(path);
+    if (known) return known;
+    const key = path.slice(path.lastIndexOf('.') + 1);
+    const mayHave = ({ observations }: MergedObject) =>
+      observations.some(({ document }) => document?.text.includes(key) ?? true);
+    const objects = this.kinds().flatMap((kind) =>
+      this.list(kind).filter((object) => mayHave(object) && object.at(path).exists),
+    );
+    this.byPath.set(path, objects);
+    return objects;
+  }
+
+  gone(): KubeObject[] {
+    return [...this.vanished.values()].map(({ lastSeen }) => lastSeen).sort(byName);
+  }
+
+  kinds(): KindInfo[] {
+    return [...this.byKind]
+      .sort(([a], [b]) => compareText(a, b))
+      .map(([, [first]]) => first && this.resolver.describe(first))
+      .filter(isDefined);
+  }
+
+  resolveKind(resource: string): KindInfo | undefined {
+    return this.resolver.resolve(resource);
+  }
+
+  unserved(resource: string): Proof | undefined {
+    const [plural = '', ...rest] = resource.split('.');
+    const group = rest.join('.');
+    const kind = this.resolver.ofPlural(group, plural);
+    if (kind && this.list(kind).length > 0) return undefined;
+    const refusal = this.records.unserved.find(
+      (other) =>
+        other.resource === resource || other.resource === plural || (kind && this.resolveKind(other.resource) === kind),
+    );
+    if (refusal) return { confidence: 'proven', evidence: [refusal.evidence] };
+    const answers = this.records.discovery.filter((answer) => answer.covers(group));
+    const isServed = answers.some(({ kinds }) =>
+      kinds.some((other) => other.group === group && other.plural === plural),
+    );
+    return answers[0] && !isServed
+      ? { confidence: 'proven', evidence: [answers[0].evidence].filter(isDefined) }
+      : undefined;
+  }
+
+  eventsAbout(object: ObjectRef): readonly KubeEvent[] {
+    return this.allEvents.about(object);
+  }
+
+  events(filter: { namespace?: string; reason?: string } = {}): readonly KubeEvent[] {
+    return this.allEvents.filter(filter);
+  }
+
+  logsOf(object: ObjectRef): readonly Log[] {
+    return this.logsByOwner.get(objectKey(object)) ?? [];
+  }
+
+  matches(signature: Signature): readonly LogMatch[] {
+    return this.matchesBySignature.get(signature.id) ?? [];
+  }
+
+  private get allEvents(): EventIndex {
+    return (this.eventIndex ??= new EventIndex(
+      EVENT_KINDS.flatMap((kind) => this.list(kind)),
+      this.resolver,
+    ));
+  }
+
+  private indexObjects(): void {
+    for (const [key, observations] of groupBy(this.records.observations, ({ object }) => objectKey(object))) {
+      const [newest, ...older] = observations.length > 1 ? byRecency(observations) : observations;
+      if (!newest) continue;
+      const object = new MergedObject([newest, ...older], this.clock);
+      const proof = this.listings.disappearance(newest);
+      if (proof) this.vanished.set(key, { ...proof, lastSeen: object });
+      else this.objects.set(key, object);
+    }
+    for (const object of [...this.objects.values()].sort(byName)) {
+      append(this.byKind, kindKey(object), object);
+      if (object.namespace) append(this.byNamespace, `${kindKey(object)}/${object.namespace}`, object);
+    }
+  }
+}

@@ -1,0 +1,201 @@
+import type { Evidence } from '../contract/index.ts';
+import type { Mask } from '../redact/index.ts';
+import { locate } from './locate.ts';
+import { countLineBreaks } from './newlines.ts';
+import { nestedBlock, outline, simpleString, type Block, type Entry } from './outline.ts';
+import { ParseError, parseYaml, type ParseLimits } from './parse.ts';
+import { isRecord, Nothing, shapeOf, type Shown } from './shown.ts';
+import type { SourceFile } from './source-file.ts';
+
+export interface DocumentContext {
+  readonly source: SourceFile;
+  readonly limits: ParseLimits;
+  /** Parsing is put off until a value is asked for, so this may be called long after reading. */
+  readonly onDamage: (line: number, reason: string) => void;
+}
+
+export interface DocumentText {
+  readonly text: string;
+  /** The file's line on which `text` starts. */
+  readonly line: number;
+  /** Where the content starts in `text`: after the `- ` of a list item, say. */
+  readonly start?: number;
+  readonly indent?: number;
+  /** The value, if it has been parsed already. */
+  readonly value?: unknown;
+}
+
+const SECRET_PATHS = [['data'], ['stringData'], ['metadata', 'annotations']];
+
+/** One YAML or JSON value in its original text, parsed no further than it is read. */
+export class Document {
+  readonly text: string;
+  readonly line: number;
+  /** Set for a document that was cut short or abridged: what it does not show is then unknown, not absent. */
+  abridged = false;
+  /** Set for a Secret, whose values are masked whatever they look like. */
+  confidential = false;
+  private readonly block: Block;
+  private parsed: unknown;
+  private rootNode: Shown | undefined;
+
+  constructor(
+    readonly context: DocumentContext,
+    { text, line, start = 0, indent = 0, value }: DocumentText,
+  ) {
+    this.text = text;
+    this.line = line;
+    this.block = { start, end: text.length, indent };
+    this.parsed = value;
+  }
+
+  /** Shows nothing, and is not closed, if the text cannot be read. */
+  get root(): Shown {
+    return (this.rootNode ??= this.readRoot());
+  }
+
+  /** The string at a path, for recognising what a document is. */
+  peek(...path: string[]): string | undefined {
+    const node = path.reduce<Shown | undefined>((parent, key) => parent?.child(key), this.root);
+    const value = node?.shape === 'scalar' ? node.value : undefined;
+    return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
+  }
+
+  cite(path: readonly string[], focus?: string): Evidence {
+    const passage = { text: this.text, line: this.line, masks: () => this.secretValues() };
+    return this.context.source.quote(passage, locate(this.text, this.block, path), focus);
+  }
+
+  /** Where the values of a Secret stand. Its keys stay readable. */
+  secretValues(): Mask[] {
+    if (!this.confidential) return [];
+    return SECRET_PATHS.flatMap((path) => {
+      const parent = path.reduce<Shown | undefined>((node, key) => node?.child(key), this.root);
+      if (!parent) return [{ ...locate(this.text, this.block, path), kind: 'secret' }];
+      return parent.keys().map((key) => {
+        const { start, end } = locate(this.text, this.block, [...path, key]);
+        const colon = this.text.indexOf(':', start + key.length);
+        return { start: colon < 0 || colon >= end ? start : colon + 1, end, kind: 'secret' };
+      });
+    });
+  }
+
+  /** The whole value from one run of the parser: the reference for what reading on demand gives. */
+  parseWhole(): unknown {
+    return this.parse(this.block);
+  }
+
+  /** Gives `undefined`, and reports the damage, if the block cannot be read. */
+  parse({ start, end, indent }: Block): unknown {
+    try {
+      return parseYaml(' '.repeat(indent) + this.text.slice(start, end), this.context.limits);
+    } catch (error) {
+      if (!(error instanceof ParseError)) throw error;
+      this.context.onDamage(this.line + countLineBreaks(this.text, 0, start) + error.line, error.message);
+      return undefined;
+    }
+  }
+
+  private readRoot(): Shown {
+    // An alias may refer across entries, so such a document cannot be parsed piece by piece.
+    const isDivisible = this.parsed === undefined && !/[:-] &[\w-]+\s/.test(this.text);
+    const entries = isDivisible ? outline(this.text, this.block) : undefined;
+    if (entries) return new OutlinedMapping(this, [], entries, this.block.indent);
+    this.parsed ??= this.parseWhole();
+    this.abridged ||= this.parsed === undefined;
+    return new ParsedValue(this, [], this.parsed ?? {});
+  }
+}
+
+abstract class DocumentNode {
+  constructor(
+    protected readonly document: Document,
+    protected readonly path: readonly string[],
+  ) {}
+
+  get closed(): boolean {
+    return !this.document.abridged;
+  }
+
+  cite(focus?: string): Evidence {
+    return this.document.cite(this.path, focus);
+  }
+
+  protected missingChild(): Shown | undefined {
+    return this.closed ? new Nothing(this) : undefined;
+  }
+}
+
+class ParsedValue extends DocumentNode implements Shown {
+  readonly shape: Shown['shape'];
+  readonly value: unknown;
+
+  constructor(document: Document, path: readonly string[], value: unknown) {
+    super(document, path);
+    this.shape = shapeOf(value);
+    this.value = value ?? undefined;
+  }
+
+  get complete(): boolean {
+    return this.closed || this.shape === 'scalar';
+  }
+
+  keys(): string[] {
+    return typeof this.value === 'object' && this.value !== null ? Object.keys(this.value) : [];
+  }
+
+  child(key: string): Shown | undefined {
+    const { value } = this;
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return this.missingChild();
+    return new ParsedValue(this.document, [...this.path, key], Reflect.get(value, key));
+  }
+}
+
+/** Deeper mappings are small enough to parse whole. Two levels leave out `managedFields` and CRD schemas. */
+const OUTLINED_DEPTH = 2;
+
+class OutlinedMapping extends DocumentNode implements Shown {
+  readonly shape = 'map';
+  private children: Map<string, Shown | undefined> | undefined;
+
+  constructor(
+    document: Document,
+    path: readonly string[],
+    private readonly entries: ReadonlyMap<string, Entry>,
+    private readonly indent: number,
+  ) {
+    super(document, path);
+  }
+
+  get complete(): boolean {
+    return this.closed && this.keys().every((key) => this.child(key)?.complete);
+  }
+
+  get value(): unknown {
+    return Object.fromEntries(this.keys().map((key) => [key, this.child(key)?.value ?? null]));
+  }
+
+  keys(): string[] {
+    return [...this.entries.keys()];
+  }
+
+  child(key: string): Shown | undefined {
+    const entry = this.entries.get(key);
+    if (!entry) return this.missingChild();
+    const word = simpleString(this.document.text, entry);
+    if (word !== undefined) return new ParsedValue(this.document, [...this.path, key], word);
+    this.children ??= new Map();
+    if (!this.children.has(key)) this.children.set(key, this.read(key, entry));
+    return this.children.get(key);
+  }
+
+  private read(key: string, entry: Entry): Shown | undefined {
+    const { document, indent } = this;
+    const path = [...this.path, key];
+    const block = path.length < OUTLINED_DEPTH ? nestedBlock(document.text, entry, indent) : undefined;
+    const entries = block && outline(document.text, block);
+    if (entries) return new OutlinedMapping(document, path, entries, block.indent);
+    const parsed = document.parse({ ...entry, indent });
+    return isRecord(parsed) ? new ParsedValue(document, path, Object.values(parsed)[0]) : undefined;
+  }
+}

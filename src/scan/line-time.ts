@@ -1,0 +1,36 @@
+const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
+const DAY = 86_400_000;
+
+const DATE_TIME = String.raw`(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d{1,9}))? ?(Z|[+-]\d\d:?\d\d)?`;
+const LEADING = new RegExp(String.raw`^(?:\[pod/\S{1,400} )?\W{0,3}(?:[A-Z]{4,7}\W{1,3})?${DATE_TIME}`);
+const KEYED = new RegExp(String.raw`\b(?:ts|time|timestamp|stageTimestamp)"?[=:] ?"?${DATE_TIME}`);
+const EPOCH = /"(?:ts|time)": ?(1\d{9}(?:\.\d+)?)[,}]/;
+const KLOG = /^[IWEF](\d\d)(\d\d) (\d\d:\d\d:\d\d)\.(\d{3})/;
+const JOURNAL = /^([A-Z][a-z]{2}) ([ \d]\d) (\d\d:\d\d:\d\d)(?:\.(\d{3}))?/;
+
+/**
+ * When a log line was written. A time without a zone is taken as UTC. klog and journals give no year: theirs is the
+ * one that puts the line shortly before `reference`, and without a reference they have no time.
+ */
+export function lineTime(raw: string, reference: number | undefined): number | undefined {
+  const full = LEADING.exec(raw) ?? KEYED.exec(raw);
+  if (full) {
+    const [, year = '', month = '', day = '', clock = '', fraction = '0', zone = 'Z'] = full;
+    const offset = zone.replace(/^([+-]\d\d)(\d\d)$/, '$1:$2');
+    return valid(Date.parse(`${year}-${month}-${day}T${clock}.${fraction.padEnd(3, '0').slice(0, 3)}${offset}`));
+  }
+  const epoch = EPOCH.exec(raw);
+  if (epoch) return Math.floor(Number(epoch[1]) * 1000);
+
+  const yearless = KLOG.exec(raw) ?? JOURNAL.exec(raw);
+  if (!yearless || reference === undefined) return undefined;
+  const [, month = '', day = '', clock = '', fraction = '000'] = yearless;
+  const twoDigits = (value: number) => String(value).padStart(2, '0');
+  const date = `${twoDigits(Number(month) || MONTHS.indexOf(month) / 3 + 1)}-${twoDigits(Number(day))}`;
+  const inYear = (year: number) => Date.parse(`${year}-${date}T${clock}.${fraction}Z`);
+  const year = new Date(reference).getUTCFullYear();
+  // The reference may be a mere lower bound, so a line may well be later than it.
+  return [year + 1, year, year - 1].map(inYear).find((time) => time <= reference + 90 * DAY);
+}
+
+const valid = (time: number) => (Number.isNaN(time) ? undefined : time);
