@@ -1,0 +1,147 @@
+import {
+  compareText,
+  groupBy,
+  isDefined,
+  isSame,
+  kindKey,
+  objectKey,
+  uniqueBy,
+  type Cluster,
+  type Gap,
+  type Incident,
+  type Link,
+  type ObjectRef,
+  type Statement,
+} from '../contract/index.ts';
+import { tellChain } from './chain.ts';
+import { conclude } from './conclusion.ts';
+import { edgesOf, mainPath, pathsTo } from './paths.ts';
+import { toStatement, type ClaimAbout } from './statements.ts';
+import { toSteps } from './steps.ts';
+import { certaintyOf, severityOrder, type Vertex } from './vertex.ts';
+
+const MAX_ASIDES = 8;
+/** Two thousand stranded pods must not bring two thousand cautions. Those of the chain come first. */
+const MAX_CAUTIONS_PER_ANALYZER = 6;
+const CONFIDENCES = ['proven', 'likely', 'unresolved'];
+
+/** One incident for each set of sibling roots, worst first. */
+export function findIncidents(graph: readonly Vertex[], cluster: Cluster): Incident[] {
+  const siblings = groupBy(
+    graph.filter((vertex) => vertex.causes.length === 0),
+    (root) => {
+      const { id, subject } = conclude(root);
+      return `${id}@${subject} ${kindKey(root.problem.object)}`;
+    },
+  );
+  const incidents = [...siblings.values()].map((roots) => toIncident(roots, cluster)).filter(isDefined);
+  return [...groupBy(incidents, ({ id }) => id).values()].flatMap(withDistinctIds).sort(worstFirst);
+}
+
+export const worstFirst = (a: Incident, b: Incident): number =>
+  severityOrder(a.severity) - severityOrder(b.severity) ||
+  CONFIDENCES.indexOf(a.confidence) - CONFIDENCES.indexOf(b.confidence) ||
+  b.affected.length - a.affected.length ||
+  compareText(a.cluster, b.cluster) ||
+  compareText(a.id, b.id);
+
+const withDistinctIds = (incidents: Incident[]) =>
+  incidents.length === 1
+    ? incidents
+    : incidents.map((one) => ({ ...one, id: `${one.id}#${one.roots[0]?.kind ?? ''}` }));
+
+function toIncident(roots: readonly Vertex[], cluster: Cluster): Incident | undefined {
+  const paths = pathsTo(roots);
+  const path = mainPath(paths);
+  const complaint = path?.start.symptom;
+  if (!path || !complaint) return undefined;
+
+  const { root } = path;
+  const conclusion = conclude(root);
+  const chain = [...edgesOf(path).map(({ from }) => from), root];
+  const vertices = [...new Set([...chain, ...[...paths.keys()].sort((a, b) => compareText(a.key, b.key))])];
+  const symptoms = vertices.map((vertex) => vertex.symptom).filter(isDefined);
+  const rootObjects = objectsOf([root, ...roots]);
+  const gaps = chain.flatMap(openGaps);
+  const cautions = cautionsOf(vertices, root);
+  const since = earliest(chain) ?? earliest(vertices);
+  const isDoubtful = path.guesses > 0 || gaps.length > 0;
+
+  return {
+    id: `${conclusion.id}@${conclusion.subject}`,
+    cause: conclusion.id,
+    cluster: cluster.name,
+    title: `${complaint.title}: ${conclusion.title}`,
+    severity:
+      symptoms.sort((a, b) => severityOrder(a.severity) - severityOrder(b.severity))[0]?.severity ?? complaint.severity,
+    confidence: conclusion.confidence === 'proven' && isDoubtful ? 'likely' : conclusion.confidence,
+    ...(since !== undefined && { since: new Date(since).toISOString().replace('.000', '') }),
+    roots: rootObjects,
+    affected: objectsOf(vertices.filter((vertex) => vertex.causes.length > 0 || vertex.symptom)),
+    chain: tellChain(path, cluster),
+    links: linksAmong(vertices),
+    candidates: asides(root.ofType('suspect')),
+    ruledOut: asides(
+      vertices
+        .flatMap((vertex) => vertex.ofType('ruled-out'))
+        .filter(({ object }) => !rootObjects.some((other) => isSame(other, object))),
+    ),
+    fix: toSteps([...cautions.flatMap(({ beforeFix = [] }) => beforeFix), ...(conclusion.fix ?? [])], cluster.cli),
+    avoid: toSteps([...(conclusion.avoid ?? []), ...cautions.flatMap(({ avoid = [] }) => avoid)], cluster.cli),
+    collect: uniqueBy(
+      toSteps([...(conclusion.collect ?? []), ...gaps.toReversed().flatMap((gap) => gap.collect)], cluster.cli),
+      ({ text, command }) => command ?? text,
+    ),
+  };
+}
+
+const objectsOf = (vertices: readonly Vertex[]): ObjectRef[] =>
+  uniqueBy(
+    vertices.map(({ problem }) => problem.object),
+    objectKey,
+  );
+
+/** What one analyzer missed does not matter where another has proof. */
+function openGaps(vertex: Vertex): Gap[] {
+  const explanations = vertex.diagnosis ? [vertex.diagnosis] : vertex.causes.map(({ link }) => link);
+  const provers = explanations.filter((one) => certaintyOf(one) === 'proven').map(({ analyzer }) => analyzer);
+  return vertex.ofType('gap').filter(({ analyzer }) => provers.every((prover) => prover === analyzer));
+}
+
+function cautionsOf(vertices: readonly Vertex[], root: Vertex) {
+  const cautions = vertices.flatMap((vertex) =>
+    vertex.ofType('caution').filter(({ onlyAtRoot }) => !onlyAtRoot || vertex === root),
+  );
+  const distinct = uniqueBy(cautions, ({ avoid = [], beforeFix = [] }) => JSON.stringify([avoid, beforeFix]));
+  return [...groupBy(distinct, ({ analyzer }) => analyzer).values()].flatMap((own) =>
+    own.slice(0, MAX_CAUTIONS_PER_ANALYZER),
+  );
+}
+
+function earliest(vertices: readonly Vertex[]): number | undefined {
+  const times = vertices.map((vertex) => vertex.symptom?.since?.time()).filter(isDefined);
+  return times.sort((a, b) => a - b)[0];
+}
+
+/** Links between objects: those within one object are part of its statement. */
+function linksAmong(vertices: readonly Vertex[]): Link[] {
+  const members = new Set(vertices);
+  const links = vertices
+    .flatMap((vertex) => [...vertex.causes.filter(({ to }) => members.has(to)), ...vertex.deadlock])
+    .map(({ from, to, link }) => ({
+      from: from.problem.object,
+      to: to.problem.object,
+      statement: link.statement,
+      confidence: certaintyOf(link),
+    }));
+  return uniqueBy(
+    links.filter(({ from, to }) => !isSame(from, to)),
+    ({ from, to }) => `${objectKey(from)} ${objectKey(to)}`,
+  );
+}
+
+function asides(claims: readonly ClaimAbout[]): Statement[] {
+  return uniqueBy(claims, ({ object }) => objectKey(object))
+    .slice(0, MAX_ASIDES)
+    .map((claim) => toStatement(claim.object, [claim]));
+}

@@ -1,0 +1,24 @@
+import type { Analyzer, Cluster, Incident, Note } from '../contract/index.ts';
+import { buildGraph } from './graph.ts';
+import { findIncidents } from './incidents.ts';
+import { foldNotes } from './notes.ts';
+import { runAnalyzers, type Findings } from './runner.ts';
+import type { Vertex } from './vertex.ts';
+
+export { worstFirst } from './incidents.ts';
+export { formatCommand, shellQuote } from './steps.ts';
+
+export interface Diagnosis extends Findings {
+  readonly cluster: Cluster;
+  readonly graph: readonly Vertex[];
+  readonly incidents: readonly Incident[];
+  readonly notes: readonly Note[];
+}
+
+export function diagnose(cluster: Cluster, analyzers: readonly Analyzer[]): Diagnosis {
+  const { findings, failures } = runAnalyzers(cluster, analyzers);
+  const graph = buildGraph(findings);
+  const incidents = findIncidents(graph, cluster);
+  const asides = findings.filter((finding) => finding.type === 'note');
+  return { cluster, findings, failures, graph, incidents, notes: foldNotes(asides, incidents, cluster.name) };
+}

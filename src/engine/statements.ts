@@ -1,0 +1,38 @@
+import { isDefined, isSame, uniqueBy, type Claim, type ObjectRef, type Statement } from '../contract/index.ts';
+
+const MAX_EVIDENCE = 4;
+
+export interface ClaimAbout extends Claim {
+  readonly object: ObjectRef;
+}
+
+/** Says the claims about one object as one statement. The evidence of each is heard before the second of any. */
+export function toStatement(object: ObjectRef, claims: readonly Claim[]): Statement {
+  const sentences = [...new Set(claims.map(({ statement }) => statement))].filter(
+    (sentence, _, all) => sentence !== '' && !all.some((other) => other !== sentence && other.includes(sentence)),
+  );
+  const sources = claims
+    .flatMap(({ evidence }) => evidence.filter(isDefined).map((source, place) => ({ source, place })))
+    .sort((a, b) => a.place - b.place)
+    .slice(0, 2 * MAX_EVIDENCE);
+  const evidence = uniqueBy(
+    sources.map(({ source }) => source.cite()),
+    ({ input, file, line }) => `${input}:${file}:${line}`,
+  );
+  return {
+    object,
+    statement: sentences.join('; '),
+    evidence: evidence.slice(0, Math.max(MAX_EVIDENCE, claims.length)),
+  };
+}
+
+/** One statement for each run of claims about the same object. */
+export function toStatements(claims: readonly ClaimAbout[]): Statement[] {
+  const runs: [ClaimAbout, ...ClaimAbout[]][] = [];
+  for (const claim of claims) {
+    const run = runs.at(-1);
+    if (run && isSame(run[0].object, claim.object)) run.push(claim);
+    else runs.push([claim]);
+  }
+  return runs.map((run) => toStatement(run[0].object, run));
+}
