@@ -1,0 +1,46 @@
+import type { ClusterModel } from './cluster/index.ts';
+import type { Analyzer, InputCoverage, SkippedFile } from './contract/index.ts';
+import { readClusters } from './formats/index.ts';
+import { DEFAULT_LIMITS, InputError, nameOfInput, type Input, type Limits, type ReadOptions } from './input/index.ts';
+import type { Redactor } from './redact/index.ts';
+import { LogScanner } from './scan/index.ts';
+
+export interface CaptureOptions extends Omit<ReadOptions, 'limits'> {
+  readonly limits?: Partial<Limits>;
+  /** Whose signatures the logs are scanned for. */
+  readonly analyzers: readonly Analyzer[];
+  readonly redactor: Redactor;
+}
+
+/** Everything that was read from the inputs. */
+export interface Capture {
+  readonly clusters: readonly ClusterModel[];
+  readonly inputs: readonly InputCoverage[];
+  /** Grows while the clusters are in use, since documents are parsed on demand. */
+  readonly skipped: readonly SkippedFile[];
+  readonly warnings: readonly string[];
+}
+
+/** Throws an `InputError` if there is no cluster data at all. */
+export async function readCapture(inputs: readonly Input[], options: CaptureOptions): Promise<Capture> {
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const signatures = options.analyzers.flatMap(({ signatures = [] }) => signatures);
+  const skipped: SkippedFile[] = [];
+  const warnings: string[] = [];
+  const reading = {
+    scanner: new LogScanner(signatures, limits.maxLineBytes),
+    redactor: options.redactor,
+    limits,
+    skipped,
+    warnings,
+  };
+  const captured = await readClusters(inputs, reading, { ...options, limits });
+  if (captured.clusters.length === 0) throw new InputError(explainEmptiness(inputs, skipped));
+  return { ...captured, skipped, warnings };
+}
+
+function explainEmptiness(inputs: readonly Input[], skipped: readonly SkippedFile[]): string {
+  const opening = `No cluster data was found in ${inputs.map(nameOfInput).join(', ')}`;
+  const damaged = skipped.find(({ category }) => category === 'damaged');
+  return damaged ? `${opening} (${damaged.file}: ${damaged.reason.replace(/\.$/, '')}).` : `${opening}.`;
+}

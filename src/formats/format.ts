@@ -1,0 +1,20 @@
+import type { InputFile } from '../input/index.ts';
+import type { Intake } from './intake.ts';
+
+/** `ignored`: known to hold nothing that a diagnosis needs. `unrecognised`: it might have. */
+export type Outcome = 'read' | 'ignored' | 'unrecognised';
+
+/** One collector's layout, or one kind of loose file. */
+export interface Format {
+  /** As the report's coverage names it. */
+  readonly name: string;
+  /** Called once for each input. */
+  open(intake: Intake): FormatReader;
+}
+
+export interface FormatReader {
+  /** Takes the file by its path and head, or gives `undefined` to leave it to the next format. */
+  read(file: InputFile): Promise<Outcome> | Outcome | undefined;
+  /** After the input's last file: files come in any order, so conclusions from several of them belong here. */
+  finish?(): void;
+}

@@ -1,0 +1,42 @@
+import manifest from '../../package.json' with { type: 'json' };
+import {
+  isKind,
+  objectKey,
+  SCHEMA_VERSION,
+  uniqueBy,
+  type Cluster,
+  type Coverage,
+  type Incident,
+  type Report,
+} from '../contract/index.ts';
+import { worstFirst, type Diagnosis } from '../engine/index.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { ancestorsOf, isWorkload } from '../views/owners.ts';
+
+/** `isUnderstood`: enough of the input was read for the lack of incidents to mean something. */
+export function buildReport(diagnoses: readonly Diagnosis[], coverage: Coverage, isUnderstood: boolean): Report {
+  const incidents = diagnoses.flatMap(({ cluster, incidents }) =>
+    incidents.map((incident) => withOwners(cluster, incident)),
+  );
+  return {
+    schemaVersion: SCHEMA_VERSION,
+    tool: { name: manifest.name, version: manifest.version },
+    verdict: incidents.length > 0 ? 'incidents' : isUnderstood ? 'healthy' : 'inconclusive',
+    clusters: diagnoses.map(({ cluster: { name, cli, now } }) => ({
+      name,
+      cli,
+      ...(now && { capturedAt: new Date(now.time).toISOString() }),
+      captureTimeKnown: now?.known ?? false,
+    })),
+    incidents: incidents.sort(worstFirst),
+    notes: diagnoses.flatMap(({ notes }) => notes),
+    coverage,
+  };
+}
+
+/** A pod's fault is its workload's too. The engine cannot add those: it knows no kinds. */
+function withOwners(cluster: Cluster, incident: Incident): Incident {
+  const pods = incident.affected.filter((object) => isKind(object, Kinds.Pod));
+  const owners = pods.flatMap((pod) => ancestorsOf(cluster, pod)).filter(isWorkload);
+  return { ...incident, affected: uniqueBy([...incident.affected, ...owners], objectKey) };
+}
