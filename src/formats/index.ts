@@ -7,7 +7,7 @@ import { inspect } from './inspect.ts';
 import { Intake, type Reading } from './intake.ts';
 import { looseFormats } from './loose/index.ts';
 
-export type { Reading } from './intake.ts';
+export type { LogSink, OpenedLog, Reading } from './intake.ts';
 
 /** The first format that takes a file reads it. */
 const FORMATS: readonly Format[] = [inspect, clusterInfo, ...looseFormats];

@@ -13,6 +13,21 @@ export interface Reading {
   /** Still grows during the analysis, since documents are parsed on demand. */
   readonly skipped: SkippedFile[];
   readonly warnings: string[];
+  /** Sees every log as it is scanned, since none is held. It may decline one by giving `undefined`. */
+  readonly onLog?: (log: OpenedLog) => LogSink | undefined;
+}
+
+export interface OpenedLog {
+  readonly source: SourceFile;
+  /** As far as the file itself tells. `source` and `firstLine` identify the log even where this is refined later. */
+  readonly origin: LogOrigin;
+  readonly firstLine: number;
+}
+
+/** Takes a log as UTF-8, in chunks that may end anywhere. */
+export interface LogSink<Result = void> {
+  write(chunk: Buffer): void;
+  end(): Result;
 }
 
 /** Where the formats put what they find in one input. */
@@ -52,13 +67,30 @@ export class Intake {
     return [...splitDocuments(bytes, { source: this.source(path), limits: this.reading.limits, onDamage }, firstLine)];
   }
 
-  /** Streams a whole file through the signature scan and records it, unless it is empty. */
+  /** The one way to read a log: `end` records it. `firstLine` is for a log that starts in the middle of a file. */
+  openLog(path: string, origin: LogOrigin, firstLine = 1): LogSink<LogRecord> {
+    const source = this.source(path);
+    const scan = this.reading.scanner.open(firstLine);
+    const tap = this.reading.onLog?.({ source, origin, firstLine });
+    return {
+      write: (chunk) => {
+        scan.write(chunk);
+        tap?.write(chunk);
+      },
+      end: () => {
+        tap?.end();
+        const log = { source, origin, scanned: scan.end() };
+        this.recordsFor(path).logs.push(log);
+        return log;
+      },
+    };
+  }
+
+  /** Reads a whole file as a log, unless it is empty. */
   async readLog(file: InputFile, origin: LogOrigin): Promise<LogRecord | undefined> {
     if (file.head.length === 0) return undefined;
-    const scan = this.reading.scanner.open();
-    for await (const chunk of file.chunks()) scan.write(chunk);
-    const log = { source: this.source(file.path), origin, scanned: scan.end() };
-    this.recordsFor(file.path).logs.push(log);
-    return log;
+    const log = this.openLog(file.path, origin);
+    for await (const chunk of file.chunks()) log.write(chunk);
+    return log.end();
   }
 }
