@@ -25,7 +25,11 @@ export async function runAnalysis(
   const capture = await readCapture(inputs, { ...options, analyzers: checks, redactor });
   const diagnoses = capture.clusters.map((cluster) => diagnose(cluster, checks));
   const coverage = coverageOf(capture, diagnoses);
-  return { capture, diagnoses, report: buildReport(diagnoses, coverage, isUnderstood(capture.clusters, coverage)) };
+  return {
+    capture,
+    diagnoses,
+    report: buildReport(diagnoses, coverage, isUnderstood(capture.clusters, coverage), redactor),
+  };
 }
 
 /** Diagnoses the clusters in the inputs. Rejects with an `InputError` if they hold no cluster data. */

@@ -19,8 +19,23 @@ export interface Report {
   clusters: ClusterSummary[];
   /** Worst first. */
   incidents: Incident[];
+  /** Known issues that were set aside. They do not count towards the verdict. */
+  ignored: IgnoredIncident[];
   notes: Note[];
   coverage: Coverage;
+  redaction: Redaction;
+}
+
+export interface IgnoredIncident {
+  incident: Incident;
+  reason: string;
+}
+
+export interface Redaction {
+  /** How many `[redacted:kind]` marks the report holds, by kind. */
+  masked: Record<string, number>;
+  /** How many names were replaced by aliases, by kind. Absent unless the report was anonymized. */
+  anonymized?: Record<string, number>;
 }
 
 export interface ClusterSummary {
@@ -30,6 +45,44 @@ export interface ClusterSummary {
   capturedAt?: string;
   /** False when `capturedAt` is only the newest timestamp in the input. */
   captureTimeKnown: boolean;
+  /** `OpenShift` or `Kubernetes`: whose number `version` is. */
+  distribution?: string;
+  version?: string;
+  /** The target of an update that has not finished. */
+  updatingTo?: string;
+  /** The infrastructure, such as `AWS`. */
+  platform?: string;
+  overview: Overview;
+  notCollected: NotCollected[];
+}
+
+/** What was seen of each, which need not be all that there is. */
+export interface Overview {
+  nodes: Component[];
+  operators: Component[];
+  pools: Component[];
+  hostedClusters: Component[];
+}
+
+export type Health = 'ok' | 'changing' | 'failing' | 'unknown';
+
+export interface Component {
+  object: ObjectRef;
+  health: Health;
+  /** In the words of its conditions: `Ready, cordoned`. */
+  state: string;
+  version?: string;
+  /** A node's roles, a pool's progress. */
+  detail?: string;
+}
+
+/** Something of which the input shows nothing at all. */
+export interface NotCollected {
+  what: string;
+  /** The checks that could not run without it. */
+  checks: string;
+  /** Read-only. */
+  command?: string;
 }
 
 export interface Incident {
@@ -58,6 +111,22 @@ export interface Incident {
   avoid: Step[];
   /** Read-only commands that would settle what is open. */
   collect: Step[];
+  /** What happened to the objects of the chain, oldest first. */
+  timeline?: TimelineEntry[];
+  /** A page of the site's knowledge base. */
+  url?: string;
+}
+
+export interface TimelineEntry {
+  /** RFC 3339. Of the first occurrence. */
+  time: string;
+  type: 'condition' | 'event' | 'restart' | 'deletion' | 'log';
+  object: ObjectRef;
+  text: string;
+  /** How often it occurred, if more than once. */
+  count?: number;
+  /** The last occurrence, if that is later. */
+  until?: string;
 }
 
 export interface ObjectRef {

@@ -1,3 +1,4 @@
+export { printable } from './printable.ts';
 /** A stretch of text that must not be shown. */
 export interface Mask {
   readonly start: number;

@@ -11,27 +11,37 @@ import {
 } from '../contract/index.ts';
 import { worstFirst, type Diagnosis } from '../engine/index.ts';
 import { Kinds } from '../kube/kinds.ts';
+import type { Redactor } from '../redact/index.ts';
 import { ancestorsOf, isWorkload } from '../views/owners.ts';
+import { summarize } from './overview.ts';
+import { sweepReport } from './sweep.ts';
+import { timelineOf } from './timeline.ts';
 
 /** `isUnderstood`: enough of the input was read for the lack of incidents to mean something. */
-export function buildReport(diagnoses: readonly Diagnosis[], coverage: Coverage, isUnderstood: boolean): Report {
+export function buildReport(
+  diagnoses: readonly Diagnosis[],
+  coverage: Coverage,
+  isUnderstood: boolean,
+  redactor: Redactor,
+): Report {
   const incidents = diagnoses.flatMap(({ cluster, incidents }) =>
-    incidents.map((incident) => withOwners(cluster, incident)),
+    incidents.map((incident) => ({
+      ...withOwners(cluster, incident),
+      timeline: timelineOf(incident, cluster, redactor),
+    })),
   );
-  return {
+  const report: Report = {
     schemaVersion: SCHEMA_VERSION,
     tool: { name: manifest.name, version: manifest.version },
     verdict: incidents.length > 0 ? 'incidents' : isUnderstood ? 'healthy' : 'inconclusive',
-    clusters: diagnoses.map(({ cluster: { name, cli, now } }) => ({
-      name,
-      cli,
-      ...(now && { capturedAt: new Date(now.time).toISOString() }),
-      captureTimeKnown: now?.known ?? false,
-    })),
+    clusters: diagnoses.map(({ cluster }) => summarize(cluster)),
     incidents: incidents.sort(worstFirst),
+    ignored: [],
     notes: diagnoses.flatMap(({ notes }) => notes),
     coverage,
+    redaction: { masked: {} },
   };
+  return sweepReport(report, redactor);
 }
 
 /** A pod's fault is its workload's too. The engine cannot add those: it knows no kinds. */

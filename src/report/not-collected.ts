@@ -1,0 +1,42 @@
+import { kubectl, type Cluster, type NotCollected } from '../contract/index.ts';
+import { formatCommand } from '../engine/index.ts';
+import { Kinds, type Kind } from '../kube/kinds.ts';
+
+type Need = readonly [what: string, checks: string, ...kinds: Kind[]];
+
+/** What every cluster has, so that its absence from the input is a gap and not a fact. */
+const NEEDS: readonly Need[] = [
+  ['Nodes', 'node health, drains', Kinds.Node],
+  ['Pods', 'crashes, image pulls, scheduling', Kinds.Pod],
+  ['Workloads', 'rollouts, missing replicas', Kinds.Deployment, Kinds.StatefulSet, Kinds.DaemonSet],
+  ['Events', 'failed mounts, probes, refused pods', Kinds.Event],
+  ['Services', 'Services without endpoints', Kinds.Service],
+  ['Disruption budgets', 'blocked evictions', Kinds.PodDisruptionBudget],
+  ['Volume claims', 'unbound claims', Kinds.PersistentVolumeClaim],
+  ['Namespaces', 'stuck namespace deletion', Kinds.Namespace],
+  ['Cluster RBAC', 'the cause of a denial', Kinds.ClusterRole, Kinds.ClusterRoleBinding],
+  ['CRDs', 'missing or terminating APIs', Kinds.CustomResourceDefinition],
+  ['API services', 'unavailable aggregated APIs', Kinds.APIService],
+  ['Webhooks', 'failing admission', Kinds.ValidatingWebhookConfiguration, Kinds.MutatingWebhookConfiguration],
+];
+const OPENSHIFT_NEEDS: readonly Need[] = [
+  ['Cluster version', 'stuck updates', Kinds.ClusterVersion],
+  ['Cluster operators', 'degraded operators', Kinds.ClusterOperator],
+  ['Machine config pools', 'stuck node updates', Kinds.MachineConfigPool],
+];
+
+export function notCollectedOf(cluster: Cluster): NotCollected[] {
+  const namespaces = [...new Set(cluster.list(Kinds.Pod).map(({ namespace }) => namespace))];
+  const isShown = (kind: Kind) =>
+    cluster.kinds().some((seen) => seen.kind === kind.kind) ||
+    [undefined, ...namespaces].some((namespace) => cluster.listing(kind, namespace));
+
+  const gaps = [...NEEDS, ...(cluster.cli === 'oc' ? OPENSHIFT_NEEDS : [])]
+    .filter(([, , ...kinds]) => !kinds.some(isShown))
+    .map(([what, checks, ...kinds]) => {
+      const scope = kinds.some(({ namespaced }) => namespaced) ? ['-A'] : [];
+      const get = kubectl('get', kinds.map(({ plural }) => plural).join(), ...scope, '-o', 'yaml');
+      return { what, checks, command: formatCommand(get, cluster.cli) };
+    });
+  return cluster.logs.length > 0 ? gaps : [...gaps, { what: 'Logs', checks: 'why a container or controller fails' }];
+}

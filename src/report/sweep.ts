@@ -1,0 +1,39 @@
+import { compareText, type Report } from '../contract/index.ts';
+import { printable, redact, type Redactor } from '../redact/index.ts';
+
+/** Fields with a fixed vocabulary or shape. Nothing from a dump gets into them, and a mask would break the schema. */
+const FIXED = new Set(
+  'tool verdict cli severity confidence risk category health type cause time until since capturedAt redaction'.split(
+    ' ',
+  ),
+);
+const SCOPES = new Set(['complete', 'likelyComplete']);
+
+/** A copy with every free text changed. The lines around a quotation are given as one text. */
+export function mapText(report: Report, change: (text: string) => string): Report {
+  const known = new Map<string, string>();
+  function visit(value: unknown, key: string): unknown {
+    if (FIXED.has(key) || (SCOPES.has(key) && value === 'all')) return value;
+    if (typeof value === 'string') {
+      const changed = known.get(value) ?? change(value);
+      known.set(value, changed);
+      return changed;
+    }
+    if (Array.isArray(value))
+      return key === 'lines' ? change(value.join('\n')).split('\n') : value.map((item) => visit(item, ''));
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, visit(field, name)]));
+  }
+  return visit(report, '') as Report;
+}
+
+/** Masks what no quotation has masked yet, so that no analyzer can forget, and counts the masks. */
+export function sweepReport(report: Report, redactor: Redactor): Report {
+  // In this order, since a colour code in the middle of a credential would hide it.
+  const swept = mapText(report, (text) => redact(printable(text), redactor));
+  const masked = new Map<string, number>();
+  for (const [, kind = ''] of JSON.stringify(swept).matchAll(/\[redacted:([a-z-]{1,24})\]/g))
+    masked.set(kind, (masked.get(kind) ?? 0) + 1);
+  const sorted = [...masked].sort(([a], [b]) => compareText(a, b));
+  return { ...swept, redaction: { ...report.redaction, masked: Object.fromEntries(sorted) } };
+}

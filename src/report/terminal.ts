@@ -1,0 +1,108 @@
+import { counted, listed, nameOf, type Incident, type Report, type Statement, type Step } from '../contract/index.ts';
+import { Screen, type Style } from './layout.ts';
+import * as say from './wording.ts';
+
+const DEFAULT_WIDTH = 120;
+const [MIN_WIDTH, MAX_WIDTH] = [40, 160];
+/** Where titles and advice start. */
+const COLUMN = 10;
+const MAX_DETAILED = 10;
+const MAX_NOTES = 8;
+const SEVERITY_STYLES = { critical: 'red', major: 'yellow', minor: 'blue' } as const;
+const VERDICT_STYLES = { incidents: 'bold', healthy: 'green', inconclusive: 'yellow' } as const;
+
+export function renderTerminal(report: Report, width = DEFAULT_WIDTH, color = false): string {
+  const screen = new Screen(Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, width)), color);
+  screen.row({ column: 0, text: say.headline(report), style: VERDICT_STYLES[report.verdict] });
+  for (const text of [...report.clusters.map(say.clusterLine), `Read ${say.amountRead(report)}`])
+    screen.row({ column: 0, text, style: 'dim' });
+
+  for (const [index, incident] of report.incidents.entries()) {
+    if (index <= MAX_DETAILED) screen.gap();
+    drawTitle(screen, incident, report);
+    if (index < MAX_DETAILED) drawIncident(screen, incident, report);
+  }
+  if (report.incidents.length > MAX_DETAILED)
+    screen.row({ column: COLUMN, text: 'The HTML report has all of them in full: add -o report.html', style: 'dim' });
+  screen.gap();
+  drawNotes(screen, report);
+  screen.gap();
+  drawLimits(screen, report);
+  return screen.toString();
+}
+
+function drawTitle(screen: Screen, { severity, title, confidence, cluster }: Incident, { clusters }: Report): void {
+  screen.row({
+    label: severity.toUpperCase(),
+    labelStyle: SEVERITY_STYLES[severity],
+    column: COLUMN,
+    text: clusters.length > 1 ? `${cluster}: ${title}` : title,
+    style: 'bold',
+    margin: confidence,
+  });
+}
+
+function drawIncident(screen: Screen, incident: Incident, report: Report): void {
+  const field = (label: string, text: string | undefined) => {
+    if (text) screen.row({ label: `  ${label}`, labelStyle: 'bold', column: COLUMN, text });
+  };
+  const sentence = ({ object, statement }: Statement) => `${nameOf(object)} ${statement}`;
+  drawChain(screen, incident.chain);
+  field('Alike', listed(incident.roots.slice(1).map(nameOf)));
+  field('Affects', say.census(say.alsoAffected(incident)));
+  field('Since', say.sinceOf(incident, report));
+  for (const candidate of incident.candidates) field('Maybe', sentence(candidate));
+  for (const innocent of incident.ruledOut.slice(0, 2)) field('Not', sentence(innocent));
+  drawSteps(screen, 'Next', 'green', incident.fix);
+  drawSteps(screen, 'Avoid', 'red', incident.avoid);
+  drawSteps(screen, 'Collect', 'blue', incident.collect);
+  field('See', incident.url);
+}
+
+function drawChain(screen: Screen, chain: readonly Statement[]): void {
+  const deepest = Math.floor(screen.width / 12);
+  const labels = chain.map(({ object }, depth) => {
+    const branch = depth === 0 ? '  ' : `${'  '.repeat(Math.min(depth, deepest))}└ `;
+    return branch + say.oneLine(nameOf(object));
+  });
+  const fitting = labels.map(({ length }) => length + 2).filter((length) => length <= screen.width * 0.45);
+  const column = Math.max(Math.floor(screen.width / 5), ...fitting);
+  for (const [depth, { statement, evidence }] of chain.entries()) {
+    const [first] = evidence;
+    const isRoot = depth === chain.length - 1;
+    const margin = first && say.shortPlace(first).slice(column - screen.width);
+    screen.row({ label: labels[depth], labelStyle: isRoot ? 'bold' : 'plain', column, text: statement, margin });
+    if (isRoot && first)
+      screen.row({ column, text: `> ${say.shortened(first.quote, 3 * (screen.width - column))}`, style: 'dim' });
+  }
+}
+
+function drawSteps(screen: Screen, heading: string, labelStyle: Style, steps: readonly Step[]): void {
+  const isWarning = heading === 'Avoid';
+  for (const [index, { text, command, risk }] of steps.entries()) {
+    const margin = risk === 'read-only' || isWarning ? undefined : risk;
+    screen.row({ label: index === 0 ? `  ${heading}` : '', labelStyle, column: COLUMN, text, margin });
+    // As a comment, so that what must not be run does nothing if it is pasted.
+    if (command && isWarning) screen.command(COLUMN + 2, command.replace(/^/gm, '# '), 'dim');
+    else if (command) screen.command(COLUMN + 2, command, 'cyan');
+  }
+}
+
+function drawNotes(screen: Screen, { notes, ignored }: Report): void {
+  const row = (label: string, text: string) => {
+    screen.row({ label, labelStyle: 'dim', column: 13, text });
+  };
+  for (const { category, title, objects } of notes.slice(0, MAX_NOTES))
+    row(say.NOTE_LABELS[category], `${title} (${listed(objects.map(nameOf), 1)})`);
+  if (notes.length > MAX_NOTES) row('', `and ${counted(notes.length - MAX_NOTES, 'more note')}`);
+  for (const { incident, reason } of ignored) row('Ignored', `${incident.title} (${reason})`);
+}
+
+function drawLimits(screen: Screen, report: Report): void {
+  for (const text of say.caveats(report)) screen.row({ label: 'Warning', labelStyle: 'yellow', column: COLUMN, text });
+  const missing = new Set(report.clusters.flatMap(({ notCollected }) => notCollected.map(({ what }) => what)));
+  if (missing.size > 0) screen.row({ column: 0, text: `Not collected: ${[...missing].join(', ')}`, style: 'dim' });
+  const { masked, anonymized } = report.redaction;
+  if (anonymized || Object.keys(masked).length > 0)
+    screen.row({ column: 0, text: say.redactionLine(report), style: 'dim' });
+}

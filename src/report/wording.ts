@@ -1,0 +1,148 @@
+// The sentences that every format shares.
+import {
+  counted,
+  groupBy,
+  listed,
+  objectKey,
+  type ClusterSummary,
+  type Confidence,
+  type Evidence,
+  type Incident,
+  type NoteCategory,
+  type ObjectRef,
+  type Report,
+} from '../contract/index.ts';
+import { guessPlural } from '../kube/kinds.ts';
+
+export const CONFIDENCE_MEANINGS: Record<Confidence, string> = {
+  proven: 'The input shows every link from the complaint to the cause.',
+  likely: 'This fits the evidence, but at least one link is inferred.',
+  unresolved: 'The trail ends here, and the input does not show the cause.',
+};
+
+export const NOTE_LABELS: Record<NoteCategory, string> = {
+  risk: 'Risk',
+  'in-progress': 'In progress',
+  history: 'History',
+};
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/** At most `length` characters, cut between words where one ends nearby, and never inside a mask or a character. */
+export function shortened(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const space = text.lastIndexOf(' ', length - 1);
+  const kept = text.slice(0, space > length * 0.7 ? space : length - 1);
+  return `${kept.replace(/\[redacted[:a-z-]{0,25}$|[\ud800-\udbff]$/, '')}…`;
+}
+
+/** `2025-03-04 10:15 UTC`. */
+export const minuteOf = (time: string): string => `${utc(time).slice(0, 16)} UTC`;
+
+/** `2025-03-04 10:15:42`. */
+export const utc = (time: string): string => new Date(time).toISOString().slice(0, 19).replace('T', ' ');
+
+/** The two largest units: `1h42m`, `3d4h`. */
+export function duration(milliseconds: number): string {
+  const minutes = Math.floor(milliseconds / 60_000);
+  if (minutes < 1) return `${Math.floor(milliseconds / 1000)}s`;
+  const units = [`${Math.floor(minutes / 1440)}d`, `${Math.floor(minutes / 60) % 24}h`, `${minutes % 60}m`];
+  const first = units.findIndex((unit) => !unit.startsWith('0'));
+  return units
+    .slice(first, first + 2)
+    .filter((unit) => !unit.startsWith('0'))
+    .join('');
+}
+
+export function byteSize(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  const value = bytes / 1000 ** power;
+  return `${value.toFixed(power > 0 && value < 10 ? 1 : 0)} ${['bytes', 'kB', 'MB', 'GB', 'TB'][power] ?? ''}`;
+}
+
+export function headline({ verdict, incidents, ignored }: Report): string {
+  const aside = ignored.length > 0 ? ` (${ignored.length} ignored)` : '';
+  if (incidents.length > 0) return `${counted(incidents.length, 'incident')} found${aside}`;
+  if (verdict === 'inconclusive') return `Inconclusive: too little was understood${aside}`;
+  return `No ${aside ? 'other ' : ''}incident in what was collected${aside}`;
+}
+
+export function versionOf({ distribution = '', version, updatingTo }: ClusterSummary): string | undefined {
+  return version && `${distribution} ${version}${updatingTo ? `, updating to ${updatingTo}` : ''}`.trim();
+}
+
+export function captureTimeOf({ capturedAt, captureTimeKnown }: ClusterSummary): string | undefined {
+  return capturedAt && `${minuteOf(capturedAt)}${captureTimeKnown ? '' : ' or later'}`;
+}
+
+/** `prod: OpenShift 4.18.2, platform AWS, captured 2025-03-04 10:15 UTC`. */
+export function clusterLine(cluster: ClusterSummary): string {
+  const captured = captureTimeOf(cluster);
+  const facts = [
+    versionOf(cluster),
+    cluster.platform && `platform ${cluster.platform}`,
+    captured ? `captured ${captured}` : 'capture time unknown',
+  ];
+  return `${cluster.name === 'cluster' ? 'Cluster' : `Cluster ${cluster.name}`}: ${facts.filter(Boolean).join(', ')}`;
+}
+
+/** `212 of 214 files (1.2 MB), 340 objects`. */
+export function amountRead({ coverage: { inputs, kinds } }: Report): string {
+  const total = (field: 'files' | 'filesRead' | 'bytes') => inputs.reduce((sum, input) => sum + input[field], 0);
+  const objects = kinds.reduce((sum, kind) => sum + kind.objects, 0);
+  const files = `${total('filesRead')} of ${counted(total('files'), 'file')}`;
+  return `${files} (${byteSize(total('bytes'))}), ${counted(objects, 'object')}`;
+}
+
+/** `2025-03-04 08:33 UTC, 1h42m before the capture`. */
+export function sinceOf({ since, cluster }: Incident, { clusters }: Report): string | undefined {
+  if (!since) return undefined;
+  const { capturedAt, captureTimeKnown } = clusters.find(({ name }) => name === cluster) ?? {};
+  const age = capturedAt && captureTimeKnown ? Date.parse(capturedAt) - Date.parse(since) : 0;
+  return `${minuteOf(since)}${age > 0 ? `, ${duration(age)} before the capture` : ''}`;
+}
+
+/** `2 NetworkPolicies`. */
+export function countOfKind(count: number, kind: string): string {
+  const plural = guessPlural(kind);
+  const shared = plural.startsWith(kind.toLowerCase()) ? kind.length : kind.length - 1;
+  return counted(count, kind, kind.slice(0, shared) + plural.slice(shared));
+}
+
+/** `40 Pods, 2 Deployments and 1 Node`, the most numerous first. */
+export function census(objects: readonly ObjectRef[]): string {
+  const kinds = [...groupBy(objects, ({ kind }) => kind)].sort(([, a], [, b]) => b.length - a.length);
+  const counts = kinds.map(([kind, { length }]) => countOfKind(length, kind));
+  return listed(counts, counts.length);
+}
+
+/** The affected objects that neither the chain nor the roots name. */
+export function alsoAffected({ affected, chain, roots }: Incident): ObjectRef[] {
+  const told = new Set([...chain.map(({ object }) => object), ...roots].map(objectKey));
+  return affected.filter((object) => !told.has(objectKey(object)));
+}
+
+/** `current.log:212`. */
+export const shortPlace = ({ file, line }: Evidence): string => `${file.slice(file.lastIndexOf('/') + 1)}:${line}`;
+
+/** What a reader must know before trusting the verdict. */
+export function caveats({ coverage: { warnings, failedAnalyzers, skipped } }: Report): string[] {
+  const damaged = [...new Set(skipped.filter(({ category }) => category === 'damaged').map(({ file }) => file))];
+  return [
+    ...warnings,
+    ...(damaged.length > 0 ? [`Damaged, and read only in part: ${listed(damaged, 1)}.`] : []),
+    ...failedAnalyzers.map(({ id, error }) => `The check ${id} failed: ${error}`),
+  ];
+}
+
+export function redactionLine({ redaction: { masked, anonymized } }: Report): string {
+  const tally = (counts: Record<string, number>) =>
+    Object.entries(counts)
+      .map(([kind, count]) => `${count} ${kind}`)
+      .join(', ');
+  return [
+    tally(masked) ? `Masked: ${tally(masked)}.` : 'No credential was recognised in the quoted text.',
+    ...(anonymized ? [`Replaced by aliases, in commands too: ${tally(anonymized) || 'nothing'}.`] : []),
+    'Masking goes by known patterns, so read the report before passing it on.',
+  ].join(' ');
+}
