@@ -1,0 +1,128 @@
+import {
+  compareText,
+  groupBy,
+  isDefined,
+  objectKey,
+  ref,
+  uniqueBy,
+  type Certainty,
+  type Citable,
+  type Cluster,
+  type ObjectRef,
+  type Signature,
+} from '../../contract/index.ts';
+import { Kinds } from '../../kube/kinds.ts';
+import { apiErrorSignatures } from '../api-errors.ts';
+import { isFailing, replicasOf } from '../health.ts';
+import { isReady, isTerminating, podsOf } from '../pods.ts';
+import { view } from '../view.ts';
+import {
+  CONCLUSIVE,
+  ENOUGH,
+  logClues,
+  olmClues,
+  ownClues,
+  rbacClues,
+  reconcilesKind,
+  takesLease,
+  type Charge,
+  type Clue,
+} from './clues.ts';
+import { nameClues } from './names.ts';
+
+export type { Charge } from './clues.ts';
+
+export const controllerSignatures: readonly Signature[] = [reconcilesKind, takesLease, ...apiErrorSignatures];
+
+/** `healthy` means that a pod is ready. It may still be denied access, which its log shows. */
+export type ControllerHealth = 'healthy' | 'failing' | 'stopped' | 'gone' | 'not-collected';
+
+export interface Controller {
+  /** `undefined` when nothing fits. It is then `gone` if every Deployment was listed, and else `not-collected`. */
+  readonly workload: ObjectRef | undefined;
+  readonly health: ControllerHealth;
+  /** That this is the controller. */
+  readonly confidence: Certainty;
+  /** Why it is taken for the controller. May be empty. */
+  readonly evidence: readonly Citable[];
+}
+
+const cluesByCharge = view(() => new Map<string, readonly Clue[]>());
+
+function cluesFor(cluster: Cluster, charge: Charge): readonly Clue[] {
+  const key = [charge.group, charge.kind, charge.finalizer].join(' ');
+  const clues =
+    cluesByCharge(cluster).get(key) ??
+    [olmClues, rbacClues, logClues, nameClues].flatMap((find) => [...find(cluster, charge)]);
+  cluesByCharge(cluster).set(key, clues);
+  return clues;
+}
+
+/** The workload that reconciles a kind or an API group. */
+export const controllerFor = (cluster: Cluster, charge: Charge): Controller =>
+  choose(cluster, cluesFor(cluster, charge));
+
+/** The workload that reconciles a custom resource, or that is to remove one finalizer from any object. */
+export function controllerOf(cluster: Cluster, target: ObjectRef, finalizer?: string): Controller {
+  const object = cluster.get(target);
+  const charge = chargeOf(target, finalizer);
+  const clues = [...cluesFor(cluster, charge), ...(object && charge.kind ? ownClues(cluster, object) : [])];
+  const inScope = clues.filter(({ namespace }) => !namespace || namespace === target.namespace);
+  return choose(cluster, inScope, target.namespace);
+}
+
+/** A finalizer from another domain than the object's own belongs to another product. */
+function chargeOf({ group = '', kind }: ObjectRef, finalizer: string | undefined): Charge {
+  const domain = finalizer?.split('/')[0] ?? '';
+  const site = (name: string) => name.split('.').slice(-2).join('.');
+  const isCustom = group.includes('.') && !/(^|\.)k8s\.io$/.test(group);
+  const isOwn = !/\.(io|com|org|dev|net|sh|co|ai|cloud)$/.test(domain) || site(domain) === site(group);
+  return !finalizer || (isCustom && isOwn) ? { group, kind, finalizer } : { group: domain, finalizer };
+}
+
+function choose(cluster: Cluster, clues: readonly Clue[], namespace?: string): Controller {
+  const ranked = [...groupBy(clues, ({ workload }) => objectKey(workload))]
+    .flatMap(([key, all]) => {
+      const counted = uniqueBy(
+        all.toSorted((a, b) => b.weight - a.weight),
+        ({ source }) => source,
+      );
+      const workload = counted[0]?.workload;
+      const weight = counted.reduce((sum, clue) => sum + clue.weight, 0);
+      if (!workload || weight < ENOUGH) return [];
+      // Hosted control planes run one copy of each controller in every namespace.
+      const rank = weight + (workload.namespace === namespace ? 1 : 0);
+      return [{ key, workload, counted, weight, rank, health: healthOf(cluster, workload) }];
+    })
+    .sort(
+      (a, b) =>
+        b.rank - a.rank || Number(a.health === 'healthy') - Number(b.health === 'healthy') || compareText(a.key, b.key),
+    );
+  const [best, second] = ranked;
+  if (!best) {
+    const listing = cluster.listing(Kinds.Deployment);
+    const health = listing ? 'gone' : 'not-collected';
+    return { workload: undefined, health, confidence: 'likely', evidence: listing?.evidence ?? [] };
+  }
+  const isSure = best.weight >= CONCLUSIVE && best.rank - (second?.rank ?? 0) >= 1;
+  return {
+    workload: best.workload,
+    health: best.health,
+    confidence: isSure ? 'proven' : 'likely',
+    evidence: best.counted.map(({ evidence }) => evidence).filter(isDefined),
+  };
+}
+
+export function healthOf(cluster: Cluster, workload: ObjectRef): ControllerHealth {
+  const presence = cluster.lookup(workload);
+  const object = presence.status === 'present' ? presence.object : undefined;
+  const { wanted, ready = 0 } = object ? replicasOf(object) : {};
+  if (wanted === 0) return 'stopped';
+  const pods = podsOf(cluster, workload).filter((pod) => !isTerminating(pod));
+  // Controllers elect a leader, so one ready replica is enough.
+  if (pods.some(isReady) || (pods.length === 0 && ready > 0)) return 'healthy';
+  if (isFailing(cluster, workload)) return 'failing';
+  const home = cluster.lookup(ref(Kinds.Namespace, workload.namespace ?? ''));
+  const isGone = presence.status === 'absent' || (!object && home.status === 'absent' && home.confidence === 'proven');
+  return isGone && pods.length === 0 ? 'gone' : 'not-collected';
+}
