@@ -1,6 +1,6 @@
 import type { ClusterModel } from './cluster/index.ts';
 import type { Analyzer, InputCoverage, SkippedFile } from './contract/index.ts';
-import { readClusters } from './formats/index.ts';
+import { readClusters, type Reading } from './formats/index.ts';
 import { DEFAULT_LIMITS, InputError, nameOfInput, type Input, type Limits, type ReadOptions } from './input/index.ts';
 import type { Redactor } from './redact/index.ts';
 import { LogScanner } from './scan/index.ts';
@@ -10,6 +10,7 @@ export interface CaptureOptions extends Omit<ReadOptions, 'limits'> {
   /** Whose signatures the logs are scanned for. */
   readonly analyzers: readonly Analyzer[];
   readonly redactor: Redactor;
+  readonly onLog?: Reading['onLog'];
 }
 
 /** Everything that was read from the inputs. */
@@ -30,6 +31,7 @@ export async function readCapture(inputs: readonly Input[], options: CaptureOpti
   const reading = {
     scanner: new LogScanner(signatures, limits.maxLineBytes),
     redactor: options.redactor,
+    onLog: options.onLog,
     limits,
     skipped,
     warnings,

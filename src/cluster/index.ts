@@ -12,16 +12,20 @@ export * from './records.ts';
 /** Joins what several inputs or folders recorded about one cluster. */
 export function buildCluster(name: string, parts: readonly Records[]): ClusterModel {
   const kinds = new KindResolver();
-  const learn = () => {
-    const observations = parts.flatMap((part) => part.observations);
-    for (const observation of observations) defineFromCrd(kinds, observation);
-    for (const kind of parts.flatMap((part) => part.discovery).flatMap((answer) => answer.kinds)) kinds.define(kind);
-    for (const { object } of observations) kinds.observe(object);
-  };
-  learn();
-  for (const work of parts.flatMap((part) => part.deferred.splice(0))) work(kinds);
-  learn();
+  const takeDeferred = () => parts.flatMap((part) => part.deferred.splice(0));
+  learnKinds(kinds, parts);
+  for (let round = takeDeferred(); round.length > 0; round = takeDeferred()) {
+    for (const work of round) work(kinds, parts);
+    learnKinds(kinds, parts);
+  }
   return new ClusterModel(name, join(parts), kinds);
+}
+
+function learnKinds(kinds: KindResolver, parts: readonly Records[]): void {
+  const observations = parts.flatMap((part) => part.observations);
+  for (const observation of observations) defineFromCrd(kinds, observation);
+  for (const kind of parts.flatMap((part) => part.discovery).flatMap((answer) => answer.kinds)) kinds.define(kind);
+  for (const { object } of observations) kinds.observe(object);
 }
 
 function defineFromCrd(kinds: KindResolver, { object, shown }: Observation): void {

@@ -46,7 +46,7 @@ export class KeptLog implements Log {
   private tailLines: LogLine[] | undefined;
 
   constructor(
-    private readonly record: LogRecord,
+    readonly record: LogRecord,
     private readonly clock: Clock,
   ) {
     const { source, scanned } = record;

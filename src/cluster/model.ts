@@ -43,7 +43,7 @@ const byFile = (a: LogRecord, b: LogRecord) =>
 export class ClusterModel implements Cluster {
   readonly cli: 'oc' | 'kubectl';
   readonly commands: readonly PastedCommand[];
-  readonly logs: readonly Log[];
+  readonly logs: readonly KeptLog[];
   readonly listings: Listings;
   private readonly clock = new Clock();
   private readonly objects = new Map<string, MergedObject>();

@@ -71,8 +71,11 @@ export class Records {
   readonly unserved: { resource: string; evidence: Citable }[] = [];
   /** Times at which a collector ran, in milliseconds since the epoch. */
   readonly stamps: number[] = [];
-  /** Work that needs every CRD to have been read, such as turning a plural into a kind. It may add records. */
-  readonly deferred: ((kinds: KindResolver) => void)[] = [];
+  /**
+   * Work that needs every input to have been read, such as turning a plural into a kind. It may add records, and more
+   * work, which runs in a later round. `parts` are the records of all inputs about this cluster.
+   */
+  readonly deferred: ((kinds: KindResolver, parts: readonly Records[]) => void)[] = [];
   /** The client that made the capture, if that shows. */
   cli: 'oc' | 'kubectl' | undefined;
 }
