@@ -81,6 +81,8 @@ interface CautionDetails {
   readonly beforeFix?: readonly Advice[];
   /** Say it only if this problem is the root, as with who would undo an edit. */
   readonly onlyAtRoot?: boolean;
+  /** Where a site's knowledge base says more. */
+  readonly url?: string;
 }
 
 interface NoteDetails extends Claim {

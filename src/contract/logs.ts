@@ -6,7 +6,8 @@ export interface Signature {
   readonly id: string;
   /**
    * Every matching line contains one of these, byte for byte. Each is at least 7 characters of ASCII, the rarer the
-   * better, and has no `"`, `\`, `<`, `>` or `&`, which loggers escape.
+   * better, and has no `"`, `\`, `<`, `>` or `&`, which loggers escape. With none, every line is tried,
+   * which only a site's own rule may ask for.
    */
   readonly literals: readonly string[];
   /**

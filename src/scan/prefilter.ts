@@ -1,3 +1,5 @@
+import { NEWLINE } from '../documents/index.ts';
+
 const GRAM = 4;
 /** The shortest literal that is sure to cover one of the words read at every fourth byte. */
 export const MIN_LITERAL = 2 * GRAM - 1;
@@ -17,7 +19,15 @@ export class Prefilter<Owner> {
   private readonly table = new Uint8Array(1 << TABLE_BITS);
   private readonly candidates = new Map<number, Candidate<Owner>[]>();
 
-  add(text: string, owner: Owner): void {
+  private readonly unfiltered: Owner[] = [];
+
+  /** With no literals, every line is reported. */
+  add(literals: readonly string[], owner: Owner): void {
+    if (literals.length === 0) this.unfiltered.push(owner);
+    for (const literal of literals) this.addLiteral(literal, owner);
+  }
+
+  private addLiteral(text: string, owner: Owner): void {
     const literal = Buffer.from(text);
     if (literal.length < MIN_LITERAL) throw new Error(`The literal "${text}" is shorter than ${MIN_LITERAL} bytes`);
     for (let phase = 0; phase < GRAM; phase++) {
@@ -31,11 +41,19 @@ export class Prefilter<Owner> {
   /** Reports every occurrence, ordered by a position that lies within it. */
   search(bytes: Buffer, found: (position: number, owner: Owner) => void): void {
     const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    let line = this.unfiltered.length > 0 ? 0 : bytes.length;
+    const reportLinesUpTo = (position: number) => {
+      for (; line <= position; line = bytes.indexOf(NEWLINE, line) + 1 || bytes.length) {
+        if (bytes[line] !== NEWLINE) for (const owner of this.unfiltered) found(line, owner);
+      }
+    };
     for (let at = this.nextSuspect(words, 0); at >= 0; at = this.nextSuspect(words, at + GRAM)) {
+      reportLinesUpTo(at);
       for (const { literal, offset, owner } of this.candidates.get(words.getInt32(at, true)) ?? []) {
         if (standsAt(bytes, at - offset, literal)) found(at, owner);
       }
     }
+    reportLinesUpTo(bytes.length - 1);
   }
 
   private nextSuspect(words: DataView, from: number): number {

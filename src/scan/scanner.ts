@@ -46,9 +46,7 @@ export class LogScanner {
     signatures: readonly Signature[],
     private readonly maxLineBytes: number,
   ) {
-    for (const signature of new Set(signatures)) {
-      for (const literal of signature.literals) this.prefilter.add(literal, signature);
-    }
+    for (const signature of new Set(signatures)) this.prefilter.add(signature.literals, signature);
   }
 
   /** `firstLine` is for a log that starts in the middle of a file. */

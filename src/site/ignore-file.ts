@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { readConfigFile } from './config-file.ts';
+import type { IgnoreEntry } from './ignore.ts';
+
+const text = (expected: string) => z.string(`expected ${expected}`).trim().min(1, `expected ${expected}`);
+
+const ignoreFile = z.strictObject({
+  version: z.literal(1, 'expected `version: 1`; a higher one needs a newer gatherlens'),
+  ignore: z.array(
+    z.strictObject({
+      incident: text('an incident id or a cause'),
+      cluster: text('a cluster name').optional(),
+      reason: text('the reason why it is set aside'),
+    }),
+  ),
+});
+
+export const readIgnoreFile = async (file: string): Promise<IgnoreEntry[]> =>
+  (await readConfigFile(file, ignoreFile)).content.ignore;

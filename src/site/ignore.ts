@@ -1,0 +1,40 @@
+import type { Incident, Report } from '../contract/index.ts';
+
+export interface IgnoreEntry {
+  /** An incident's id or its cause. `*` stands for any text. */
+  readonly incident: string;
+  readonly cluster?: string;
+  readonly reason: string;
+}
+
+/** Moves known issues to `ignored`. `isUnderstood` decides the verdict if no incident is left. */
+export function setAside(report: Report, entries: readonly IgnoreEntry[], isUnderstood: boolean): Report {
+  const reasonFor = ({ id, cause, cluster }: Incident) =>
+    entries.find(
+      (entry) => fits(entry.cluster ?? '*', cluster) && (fits(entry.incident, id) || fits(entry.incident, cause)),
+    )?.reason;
+  const judged = report.incidents.map((incident) => ({ incident, reason: reasonFor(incident) }));
+  const incidents = judged.filter(({ reason }) => reason === undefined).map(({ incident }) => incident);
+  return {
+    ...report,
+    verdict: incidents.length > 0 ? 'incidents' : isUnderstood ? 'healthy' : 'inconclusive',
+    incidents,
+    ignored: [
+      ...report.ignored,
+      ...judged.flatMap(({ incident, reason }) => (reason === undefined ? [] : [{ incident, reason }])),
+    ],
+  };
+}
+
+function fits(pattern: string, text: string): boolean {
+  const [first = '', ...parts] = pattern.split('*');
+  const last = parts.pop();
+  if (last === undefined) return text === first;
+  let position = first.length;
+  for (const part of parts) {
+    const at = text.indexOf(part, position);
+    if (at < 0) return false;
+    position = at + part.length;
+  }
+  return text.startsWith(first) && text.endsWith(last) && position <= text.length - last.length;
+}

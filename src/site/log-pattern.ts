@@ -1,0 +1,40 @@
+import { RE2JS } from 're2js';
+import type { Signature } from '../contract/index.ts';
+import { MIN_LITERAL } from '../scan/index.ts';
+
+/** RE2 matches in linear time, whatever the pattern and the line. Throws on a syntax error. */
+export function compileSignature(id: string, source: string): Signature {
+  const pattern = RE2JS.compile(source);
+  const names = Object.keys(pattern.namedGroups());
+  const literal = requiredLiteral(source);
+  return {
+    id,
+    literals: literal ? [literal] : [],
+    pattern: {
+      exec(text) {
+        const matcher = pattern.matcher(text);
+        if (!matcher.find()) return null;
+        return { groups: Object.fromEntries(names.map((name) => [name, matcher.group(name) ?? undefined])) };
+      },
+    },
+  };
+}
+
+const TOKEN = /\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\{\d*,?\d*\}|./gs;
+const PLAIN = /^(?:[\w !#%,/:;=@`~-]|\\[.()[\]{}+*?|^$/-])$/;
+
+/** The longest plain text that every match holds, if it is long enough to spare the other lines the pattern. */
+export function requiredLiteral(source: string): string | undefined {
+  if (/\(\?[a-zA-Z-]*i|\\Q/.test(source)) return undefined;
+  const tokens = source.match(TOKEN) ?? [];
+  const runs = [''];
+  let depth = 0;
+  for (const [index, token] of tokens.entries()) {
+    if (token === '|' && depth === 0) return undefined;
+    depth += token === '(' ? 1 : token === ')' ? -1 : 0;
+    const isOptional = /^[?*{]/.test(tokens[index + 1] ?? '');
+    if (depth === 0 && PLAIN.test(token) && !isOptional) runs.push(`${runs.pop() ?? ''}${token.slice(-1)}`);
+    else runs.push('');
+  }
+  return runs.filter((run) => run.length >= MIN_LITERAL).sort((a, b) => b.length - a.length)[0];
+}
