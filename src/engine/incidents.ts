@@ -25,8 +25,8 @@ const MAX_ASIDES = 8;
 const MAX_CAUTIONS_PER_ANALYZER = 6;
 const CONFIDENCES = ['proven', 'likely', 'unresolved'];
 
-/** One incident for each set of sibling roots, worst first. */
-export function findIncidents(graph: readonly Vertex[], cluster: Cluster): Incident[] {
+/** One incident for each set of sibling roots, worst first, each with those roots. */
+export function findIncidents(graph: readonly Vertex[], cluster: Cluster): Map<Incident, readonly Vertex[]> {
   const siblings = groupBy(
     graph.filter((vertex) => vertex.causes.length === 0),
     (root) => {
@@ -34,8 +34,16 @@ export function findIncidents(graph: readonly Vertex[], cluster: Cluster): Incid
       return `${id}@${subject} ${kindKey(root.problem.object)}`;
     },
   );
-  const incidents = [...siblings.values()].map((roots) => toIncident(roots, cluster)).filter(isDefined);
-  return [...groupBy(incidents, ({ id }) => id).values()].flatMap(withDistinctIds).sort(worstFirst);
+  const found = [...siblings.values()].flatMap((roots) => {
+    const incident = toIncident(roots, cluster);
+    return incident ? [{ incident, roots }] : [];
+  });
+  for (const namesakes of groupBy(found, ({ incident }) => incident.id).values()) {
+    if (namesakes.length > 1) for (const { incident } of namesakes) incident.id += `#${incident.roots[0]?.kind ?? ''}`;
+  }
+  return new Map(
+    found.sort((a, b) => worstFirst(a.incident, b.incident)).map(({ incident, roots }) => [incident, roots]),
+  );
 }
 
 export const worstFirst = (a: Incident, b: Incident): number =>
@@ -44,11 +52,6 @@ export const worstFirst = (a: Incident, b: Incident): number =>
   b.affected.length - a.affected.length ||
   compareText(a.cluster, b.cluster) ||
   compareText(a.id, b.id);
-
-const withDistinctIds = (incidents: Incident[]) =>
-  incidents.length === 1
-    ? incidents
-    : incidents.map((one) => ({ ...one, id: `${one.id}#${one.roots[0]?.kind ?? ''}` }));
 
 function toIncident(roots: readonly Vertex[], cluster: Cluster): Incident | undefined {
   const paths = pathsTo(roots);
@@ -65,6 +68,7 @@ function toIncident(roots: readonly Vertex[], cluster: Cluster): Incident | unde
   const gaps = chain.flatMap(openGaps);
   const cautions = cautionsOf(vertices, root);
   const since = earliest(chain) ?? earliest(vertices);
+  const url = cautions.find((caution) => caution.url)?.url;
   const isDoubtful = path.guesses > 0 || gaps.length > 0;
 
   return {
@@ -92,6 +96,7 @@ function toIncident(roots: readonly Vertex[], cluster: Cluster): Incident | unde
       toSteps([...(conclusion.collect ?? []), ...gaps.toReversed().flatMap((gap) => gap.collect)], cluster.cli),
       ({ text, command }) => command ?? text,
     ),
+    ...(url && { url }),
   };
 }
 

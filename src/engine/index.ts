@@ -6,19 +6,22 @@ import { runAnalyzers, type Findings } from './runner.ts';
 import type { Vertex } from './vertex.ts';
 
 export { worstFirst } from './incidents.ts';
+export { trace, type Trace } from './trace.ts';
 export { formatCommand, shellQuote } from './steps.ts';
 
 export interface Diagnosis extends Findings {
   readonly cluster: Cluster;
   readonly graph: readonly Vertex[];
   readonly incidents: readonly Incident[];
+  readonly rootsOf: ReadonlyMap<Incident, readonly Vertex[]>;
   readonly notes: readonly Note[];
 }
 
 export function diagnose(cluster: Cluster, analyzers: readonly Analyzer[]): Diagnosis {
   const { findings, failures } = runAnalyzers(cluster, analyzers);
   const graph = buildGraph(findings);
-  const incidents = findIncidents(graph, cluster);
+  const rootsOf = findIncidents(graph, cluster);
+  const incidents = [...rootsOf.keys()];
   const asides = findings.filter((finding) => finding.type === 'note');
-  return { cluster, findings, failures, graph, incidents, notes: foldNotes(asides, incidents, cluster.name) };
+  return { cluster, findings, failures, graph, incidents, rootsOf, notes: foldNotes(asides, incidents, cluster.name) };
 }

@@ -1,0 +1,16 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** Text from a dump must not drive the terminal. */
+export const inert = (text: string): string =>
+  stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
+
+/** Aligned as kubectl does it. */
+export function formatTable(rows: readonly (readonly string[])[]): string {
+  const cells = rows.map((row) => row.map((cell) => inert(cell).replace(/\s*\n\s*/g, ' ')));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  const line = (row: string[]) =>
+    row.map((cell, column) => cell.padEnd(Math.max(6, (widths[column] ?? 0) + 3))).join('');
+  return cells.map((row) => `${line(row).trimEnd()}\n`).join('');
+}
