@@ -1,0 +1,69 @@
+import {
+  focusOn,
+  isDefined,
+  isKind,
+  kubectl,
+  reversible,
+  type Advice,
+  type Citable,
+  type Cluster,
+  type ObjectRef,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { isError, parseApiErrors, type ApiError } from '../../src/kube/api-errors/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { failedCallsThrough, gatesOf, type Gate } from '../../src/views/gates.ts';
+import { backUp } from '../advice/change.ts';
+
+/** The gates behind a problem: those that calls are seen to fail at, or else all that fail closed. */
+export function gatesBehind({ object, state }: Problem, cluster: Cluster): Gate[] {
+  const owner = state === 'failing' ? cluster.get(object) : undefined;
+  const gates = owner ? gatesOf(owner).filter(({ failsClosed }) => failsClosed) : [];
+  const named = gates.filter((gate) => failedCallsThrough(cluster, gate).length > 0);
+  return named.length > 0 ? named : gates;
+}
+
+export interface Reason {
+  readonly error: ApiError;
+  readonly evidence: Citable;
+}
+
+/** What the API server says went wrong when it called. */
+export function reasonsAt(cluster: Cluster, gate: Gate): Reason[] {
+  const reasons = (errors: readonly ApiError[], source: Citable) =>
+    errors.map((error) => ({ error, evidence: focusOn(source, error.text) }));
+  const available = gate.type === 'aggregation' ? conditionOf(gate.owner, 'Available') : undefined;
+  return available
+    ? reasons(parseApiErrors(available.message), available)
+    : failedCallsThrough(cluster, gate).flatMap(({ error, evidence }) => reasons(error.causes, evidence));
+}
+
+/** What proves that the gate's Service does not exist. Empty if nothing does. */
+export function proofOfNoService(cluster: Cluster, gate: Gate): Citable[] {
+  const presence = gate.service && cluster.lookup(gate.service);
+  if (!presence || presence.status === 'present') return [];
+  const available = conditionOf(gate.owner, 'Available');
+  const notFound = reasonsAt(cluster, gate).find(({ error }) => isError('not-found')(error))?.evidence;
+  return [
+    available?.reason === 'ServiceNotFound' ? available : notFound,
+    ...(presence.status === 'absent' ? [gate.client.key('service'), ...presence.evidence] : []),
+  ].filter(isDefined);
+}
+
+export const describeGate = ({ type, name }: Gate): string =>
+  ({ admission: `webhook ${name}`, conversion: 'its conversion webhook', aggregation: 'its API server' })[type];
+
+export const serviceNameOf = ({ namespace = '', name }: ObjectRef): string => `Service ${namespace}/${name}`;
+
+/** Lets requests pass one webhook without an answer from it. The patch fails if the entries have moved. */
+export function failOpen({ owner, name }: Gate, text: string): Advice[] {
+  const path = `/webhooks/${gatesOf(owner).findIndex((gate) => gate.name === name)}`;
+  const patch = [
+    { op: 'test', path: `${path}/name`, value: name },
+    { op: 'add', path: `${path}/failurePolicy`, value: 'Ignore' },
+  ];
+  return [backUp(owner), reversible(text, kubectl('patch', owner, '--type=json', '-p', JSON.stringify(patch)))];
+}
+
+export const isService = ({ object }: Problem): boolean => isKind(object, Kinds.Service);

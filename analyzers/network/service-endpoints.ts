@@ -1,0 +1,106 @@
+import {
+  because,
+  deadEnd,
+  defineAnalyzer,
+  isKind,
+  listed,
+  nameOf,
+  problem,
+  qualifiedName,
+  ref,
+  symptom,
+  type Cluster,
+  type Finding,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { MINUTE } from '../../src/kube/durations.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { isFailing } from '../../src/views/health.ts';
+import { troublesOf } from '../../src/views/pod-troubles.ts';
+import { isReady } from '../../src/views/pods.ts';
+import { backendsOf, endpointsOf, isScaledToZero, isServiceDown } from '../../src/views/services.ts';
+import { collectKinds, collectNamespace } from '../advice/collect.ts';
+
+/** Longer than any pod's own grace, so that a Service never complains before its pods do. */
+const GRACE = 30 * MINUTE;
+
+export const serviceEndpoints = defineAnalyzer({
+  id: 'network/service-endpoints',
+  summary: 'A Service has no ready endpoint, because its pods are down, scaled to zero or never created.',
+  description:
+    'Follows the selector, or else the endpoints, or else the name, to pods and workloads. A Service whose workload ' +
+    'was scaled to zero is quiet until something needs it.',
+
+  *run(cluster) {
+    for (const service of cluster.list(Kinds.Service)) {
+      const { pods, isGuess } = backendsOf(cluster, service);
+      const [first] = pods;
+      if (!first || isGuess || pods.some((pod) => troublesOf(pod).length === 0)) continue;
+      const readiness = pods.map((pod) => conditionOf(pod, 'Ready')?.since ?? pod.at('metadata.creationTimestamp'));
+      if (!isServiceDown(cluster, service) || readiness.some((since) => (since.age() ?? 0) < GRACE)) continue;
+      yield symptom(problem(service, 'failing'), {
+        title: `Service ${qualifiedName(service)} has no endpoints`,
+        severity: 'minor',
+        statement: 'has no ready endpoint',
+        evidence: [endpointsOf(cluster, service)?.evidence ?? service.at('spec.selector')],
+      });
+    }
+  },
+
+  explain: {
+    *failing(failing, cluster) {
+      const service = failing.object;
+      if (!isKind(service, Kinds.Service) || failing.detail) return;
+      const presence = cluster.lookup(service);
+      if (presence.status === 'absent') {
+        const { confidence, evidence } = presence;
+        yield because(failing, problem(service, 'missing'), { statement: '', evidence, confidence });
+        return;
+      }
+      yield* linksToBackends(failing, cluster);
+      yield unexplained(failing, cluster);
+    },
+  },
+});
+
+function* linksToBackends(failing: Problem, cluster: Cluster): Iterable<Finding> {
+  const { pods, workloads, isGuess } = backendsOf(cluster, failing.object);
+  if (isServiceDown(cluster, failing.object) === false) return;
+  const evidence = [endpointsOf(cluster, failing.object)?.evidence, cluster.get(failing.object)?.at('spec.selector')];
+  const link = (target: Problem, statement: string) =>
+    because(failing, target, { statement, evidence, confidence: isGuess ? 'likely' : 'proven' });
+
+  for (const pod of pods.filter((one) => troublesOf(one).length > 0))
+    yield link(problem(pod, 'failing'), `has no ready endpoint: pod ${pod.name} is down`);
+  if (pods.length > 0) return;
+  const wanted = workloads.filter((workload) => !isScaledToZero(cluster, workload));
+  for (const workload of wanted.filter((one) => isFailing(cluster, one)))
+    yield link(problem(workload, 'failing'), `has no ready endpoint: ${nameOf(workload)} has no ready pod`);
+  for (const workload of wanted.length === 0 ? workloads : [])
+    yield link(problem(workload, 'stopped'), `has no ready endpoint: ${nameOf(workload)} is scaled to zero`);
+}
+
+function unexplained(failing: Problem, cluster: Cluster): Finding {
+  const service = failing.object;
+  const { namespace = 'default' } = service;
+  const ready = backendsOf(cluster, service).pods.filter(isReady);
+  const isUp = isServiceDown(cluster, service) === false;
+  const kinds = [Kinds.Service, Kinds.EndpointSlice, Kinds.Deployment, Kinds.Pod, Kinds.NetworkPolicy];
+  const isNamespaceSeen = cluster.get(ref(Kinds.Namespace, namespace)) && cluster.listing(Kinds.Pod, namespace);
+  return deadEnd(failing, {
+    id: isUp ? 'network/service-does-not-answer' : 'network/service-without-endpoints',
+    title: isUp
+      ? `${nameOf(service)} has ready endpoints and yet does not answer`
+      : `nothing answers for ${nameOf(service)}, and the input does not show why`,
+    statement:
+      isUp && ready.length > 0
+        ? `does not answer, although ${listed(ready.map(({ name }) => name))} behind it reports ready`
+        : 'does not answer',
+    evidence: [endpointsOf(cluster, service)?.evidence ?? cluster.get(service)],
+    collect: [
+      collectKinds(cluster, kinds, namespace, 'See what stands behind the Service, and what may shut callers out.'),
+      ...(isNamespaceSeen ? [] : [collectNamespace(cluster, namespace, 'Get the events and logs of its pods.')]),
+    ],
+  });
+}

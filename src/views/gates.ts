@@ -1,0 +1,134 @@
+import {
+  groupBy,
+  isKind,
+  isSame,
+  objectKey,
+  problem,
+  ref,
+  type Citable,
+  type Cluster,
+  type Field,
+  type KubeObject,
+  type ObjectRef,
+  type Problem,
+} from '../contract/index.ts';
+import { isError, parseApiErrors, type ApiError } from '../kube/api-errors/index.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { errorsLoggedIn } from './api-errors.ts';
+import { conditionsOf } from './conditions.ts';
+import { isCurrent, isRecent, writerOf } from './logs.ts';
+import { view } from './view.ts';
+
+/** Somebody else's server that the API server must reach to answer a request. */
+export interface Gate {
+  readonly type: 'admission' | 'conversion' | 'aggregation';
+  /** The configuration, CRD or APIService that declares it. */
+  readonly owner: KubeObject;
+  /** A webhook's entry name, or else the owner's. */
+  readonly name: string;
+  /** The webhook's entry, the CRD's `spec.conversion` or the APIService's `spec`. */
+  readonly field: Field;
+  /** Holds `service` or `url`, and `caBundle`. */
+  readonly client: Field;
+  readonly service: ObjectRef | undefined;
+  readonly failsClosed: boolean;
+}
+
+export const WEBHOOK_CONFIGURATIONS = [Kinds.MutatingWebhookConfiguration, Kinds.ValidatingWebhookConfiguration];
+
+export function gatesOf(owner: KubeObject): Gate[] {
+  const gate = (type: Gate['type'], field: Field, client: Field, name = owner.name): Gate => {
+    const [service, namespace] = [client.at('service.name').string(), client.at('service.namespace').string()];
+    return {
+      type,
+      owner,
+      name,
+      field,
+      client,
+      service: service ? ref(Kinds.Service, service, namespace) : undefined,
+      failsClosed: field.key('failurePolicy').string() !== 'Ignore',
+    };
+  };
+  if (isKind(owner, ...WEBHOOK_CONFIGURATIONS)) {
+    const entries = owner.at('webhooks').items();
+    return entries.map((entry) => gate('admission', entry, entry.key('clientConfig'), entry.key('name').string()));
+  }
+  if (isKind(owner, Kinds.APIService))
+    return owner.at('spec.service').exists ? [gate('aggregation', owner.at('spec'), owner.at('spec'))] : [];
+  const conversion = isKind(owner, Kinds.CustomResourceDefinition) ? owner.at('spec.conversion') : undefined;
+  return conversion?.key('strategy').string() === 'Webhook'
+    ? [gate('conversion', conversion, conversion.at('webhook.clientConfig'))]
+    : [];
+}
+
+export const allGates = view((cluster) =>
+  [...WEBHOOK_CONFIGURATIONS, Kinds.APIService, Kinds.CustomResourceDefinition]
+    .flatMap((kind) => cluster.list(kind))
+    .flatMap(gatesOf),
+);
+
+const gatesByService = view((cluster) => groupBy(allGates(cluster), ({ service }) => service && objectKey(service)));
+
+export const gatesThrough = (cluster: Cluster, service: ObjectRef): readonly Gate[] =>
+  gatesByService(cluster).get(objectKey(service)) ?? [];
+
+/** The problem to link to when a call through this gate fails. */
+export const problemOfGate = ({ owner }: Gate): Problem => problem(owner, 'failing');
+
+export interface FailedCall {
+  readonly error: ApiError<'webhook-failed' | 'conversion-failed'>;
+  /** Whose request it was, if known. */
+  readonly caller: ObjectRef | undefined;
+  /** Somebody ran a command and got this back. */
+  readonly isTyped: boolean;
+  readonly evidence: Citable;
+}
+
+function callsIn(errors: readonly ApiError[], evidence: Citable, caller: ObjectRef | undefined, isTyped = false) {
+  return errors
+    .filter(isError('webhook-failed', 'conversion-failed'))
+    .map((error): FailedCall => ({ error, caller, isTyped, evidence }));
+}
+
+const mentioned = (message: string) => (message.includes('webhook') ? parseApiErrors(message) : []);
+
+/** The webhook calls that logs and pasted commands show to fail at capture time. */
+export const loggedCalls = view((cluster) =>
+  cluster.logs.flatMap((log) =>
+    errorsLoggedIn(log)
+      .filter(({ match }) => isCurrent(match))
+      .flatMap(({ match, errors }) => callsIn(errors, match, writerOf(log), log.origin.type === 'terminal')),
+  ),
+);
+
+/** With those in events and conditions. This reads every event, so ask only about a gate that is in question. */
+export const failedCalls = view((cluster) => [
+  ...cluster
+    .events()
+    .filter((event) => event.isWarning && isRecent(event))
+    .flatMap((event) => callsIn(mentioned(event.message), event, event.about)),
+  ...cluster
+    .having('status.conditions')
+    .flatMap((object) => conditionsOf(object).flatMap((one) => callsIn(mentioned(one.message), one, object))),
+  ...loggedCalls(cluster),
+]);
+
+export function isCallThrough({ type, name, owner }: Gate, { error }: FailedCall): boolean {
+  if (error.type === 'webhook-failed') return type === 'admission' && error.webhook === name;
+  return (
+    type === 'conversion' && name.endsWith(`.${error.group}`) && owner.at('spec.names.kind').string() === error.kind
+  );
+}
+
+export const failedCallsThrough = (cluster: Cluster, gate: Gate): FailedCall[] =>
+  gate.type === 'aggregation' ? [] : failedCalls(cluster).filter((call) => isCallThrough(gate, call));
+
+export const serviceCalledBy = ({ error: { service } }: FailedCall): ObjectRef | undefined =>
+  service && ref(Kinds.Service, service.name, service.namespace);
+
+/** For when the gate itself was not collected. */
+export const failedCallsTo = (cluster: Cluster, service: ObjectRef): FailedCall[] =>
+  failedCalls(cluster).filter((call) => {
+    const called = serviceCalledBy(call);
+    return called && isSame(called, service);
+  });

@@ -1,0 +1,180 @@
+import {
+  append,
+  groupBy,
+  isDefined,
+  objectKey,
+  ref,
+  uniqueBy,
+  type Citable,
+  type Cluster,
+  type Field,
+  type KubeObject,
+  type ObjectRef,
+} from '../contract/index.ts';
+import { serviceNamedBy } from '../kube/api-errors/index.ts';
+import { Kinds } from '../kube/kinds.ts';
+import type { Truth } from '../kube/truth.ts';
+import { isFailing } from './health.ts';
+import { workloadOf } from './owners.ts';
+import { isFinished, isReady, isTerminating, podsOf } from './pods.ts';
+import { selectorAt, selects, selectsLabels } from './selectors.ts';
+import { view } from './view.ts';
+
+export interface Endpoints {
+  readonly ready: number;
+  /** Ready or not. */
+  readonly pods: readonly string[];
+  readonly evidence: Citable;
+}
+
+const slicesByService = view((cluster) =>
+  groupBy(
+    cluster.list(Kinds.EndpointSlice),
+    (slice) => `${slice.namespace ?? ''}/${slice.label('kubernetes.io/service-name').string() ?? ''}`,
+  ),
+);
+
+const podNamesOf = (addresses: Field[]) => addresses.map((one) => one.at('targetRef.name').string()).filter(isDefined);
+
+/** What the cluster itself recorded behind a Service, if that was collected. */
+export function endpointsOf(cluster: Cluster, service: ObjectRef): Endpoints | undefined {
+  const legacy = cluster.get(ref(Kinds.Endpoints, service.name, service.namespace))?.at('subsets');
+  if (legacy && !legacy.unknown) {
+    const addresses = (key: string) => legacy.items().flatMap((subset) => subset.key(key).items());
+    const ready = addresses('addresses');
+    return { ready: ready.length, pods: podNamesOf([...ready, ...addresses('notReadyAddresses')]), evidence: legacy };
+  }
+  const lists = slicesByService(cluster)
+    .get(`${service.namespace ?? ''}/${service.name}`)
+    ?.map((slice) => slice.at('endpoints'));
+  if (!lists?.[0] || lists.some((list) => list.unknown)) return undefined;
+  const endpoints = lists.flatMap((list) => list.items());
+  const ready = endpoints.filter((endpoint) => endpoint.at('conditions.ready').boolean() !== false);
+  return { ready: ready.length, pods: podNamesOf(endpoints), evidence: lists[0] };
+}
+
+export interface Backends {
+  /** Neither finished nor terminating. */
+  readonly pods: readonly KubeObject[];
+  /** Those that own the pods or, when there are none, whose pods would be selected. */
+  readonly workloads: readonly ObjectRef[];
+  /** Matched by name, because the selector or the labels were not shown. */
+  readonly isGuess: boolean;
+}
+
+const podsByLabel = view((cluster) => {
+  const pods = new Map<string, KubeObject[]>();
+  for (const pod of cluster.list(Kinds.Pod))
+    for (const [key, { value }] of pod.at('metadata.labels').entries())
+      append(pods, `${pod.namespace ?? ''} ${key}=${String(value)}`, pod);
+  return pods;
+});
+
+/** The Deployments, StatefulSets and DaemonSets of a namespace. */
+export const serversIn = (cluster: Cluster, namespace: string | undefined): KubeObject[] =>
+  [Kinds.Deployment, Kinds.StatefulSet, Kinds.DaemonSet, Kinds.DeploymentConfig].flatMap((kind) =>
+    cluster.list(kind, namespace),
+  );
+
+const isLive = (pod: KubeObject) => !isFinished(pod) && !isTerminating(pod);
+
+const workloadsOf = (cluster: Cluster, pods: readonly KubeObject[]) =>
+  uniqueBy(
+    pods.map((pod) => workloadOf(cluster, pod)),
+    objectKey,
+  );
+
+function selectedBy(cluster: Cluster, service: ObjectRef): Backends | undefined {
+  const field = cluster.get(service)?.at('spec.selector');
+  const selector = field && selectorAt(field);
+  if (!selector?.length) return field?.unknown === false ? { pods: [], workloads: [], isGuess: false } : undefined;
+
+  const [fewest = []] = selector
+    .map(({ key, values }) => podsByLabel(cluster).get(`${service.namespace ?? ''} ${key}=${values.join()}`) ?? [])
+    .sort((a, b) => a.length - b.length);
+  const pods = fewest.filter((pod) => selects(selector, pod) && isLive(pod));
+  if (pods.length > 0) return { pods, workloads: workloadsOf(cluster, pods), isGuess: false };
+
+  const servers = serversIn(cluster, service.namespace);
+  const verdicts = servers.map((server) => selectsLabels(selector, server.at('spec.template.metadata.labels')));
+  const workloads = servers.filter((_, index) => verdicts[index]);
+  const isHidden =
+    verdicts.includes(undefined) ||
+    cluster.list(Kinds.Pod, service.namespace).some((pod) => selects(selector, pod) === undefined);
+  return workloads.length === 0 && isHidden ? undefined : { pods, workloads, isGuess: false };
+}
+
+function listedBehind(cluster: Cluster, service: ObjectRef): Backends | undefined {
+  const names = endpointsOf(cluster, service)?.pods ?? [];
+  const pods = names.map((name) => cluster.get(ref(Kinds.Pod, name, service.namespace))).filter(isDefined);
+  return pods.length > 0 ? { pods, workloads: workloadsOf(cluster, pods), isGuess: false } : undefined;
+}
+
+/** A name without the words that only say which part of a product it is. */
+const stemOf = (name: string) =>
+  name.replace(/-(service|svc|headless|webhooks?|admission|controller|manager|server|deployment)(?=-|$)/g, '');
+
+/** The workloads that are called as the Service is, or else nearly so. */
+export function namesakesOf(cluster: Cluster, service: ObjectRef): ObjectRef[] {
+  const candidates = uniqueBy(
+    [...serversIn(cluster, service.namespace), ...workloadsOf(cluster, cluster.list(Kinds.Pod, service.namespace))],
+    objectKey,
+  );
+  const likenesses = [
+    (name: string) => name === service.name,
+    (name: string) => name === service.name.replace(/-(service|svc|headless)$/, ''),
+    (name: string) => stemOf(name) === stemOf(service.name),
+    (name: string) => name.replace(/-\d{1,3}$/, '') === service.name || service.name.startsWith(`${name}-`),
+  ];
+  return likenesses.map((isLike) => candidates.filter(({ name }) => isLike(name))).find(({ length }) => length) ?? [];
+}
+
+function guessedBehind(cluster: Cluster, service: ObjectRef): Backends {
+  const workloads = namesakesOf(cluster, service);
+  return { pods: workloads.flatMap((one) => podsOf(cluster, one)).filter(isLive), workloads, isGuess: true };
+}
+
+const knownBackends = view(() => new Map<string, Backends>());
+
+/** What is meant to answer for a Service, which need not have been collected. */
+export function backendsOf(cluster: Cluster, service: ObjectRef): Backends {
+  const backends =
+    knownBackends(cluster).get(objectKey(service)) ??
+    selectedBy(cluster, service) ??
+    listedBehind(cluster, service) ??
+    guessedBehind(cluster, service);
+  knownBackends(cluster).set(objectKey(service), backends);
+  return backends;
+}
+
+/** Whether nothing answers for a Service, with no grace period. One that does not exist is down too. */
+export function isServiceDown(cluster: Cluster, service: ObjectRef): Truth {
+  const presence = cluster.lookup(service);
+  if (presence.status === 'absent') return true;
+  if (cluster.get(service)?.at('spec.type').string() === 'ExternalName') return undefined;
+  const endpoints = endpointsOf(cluster, service);
+  if (endpoints) return endpoints.ready === 0;
+
+  const { pods, workloads, isGuess } = backendsOf(cluster, service);
+  if (pods.length > 0) return pods.some((pod) => isReady(pod) === undefined) ? undefined : !pods.some(isReady);
+  if (workloads.some((one) => cluster.get(one)?.at('status.readyReplicas').number())) return false;
+  if (workloads.some((one) => isScaledToZero(cluster, one) || isFailing(cluster, one))) return true;
+  const hasSelector = cluster.get(service)?.at('spec.selector').exists;
+  return !isGuess && hasSelector && cluster.listing(Kinds.Pod, service.namespace) ? true : undefined;
+}
+
+export const isScaledToZero = (cluster: Cluster, workload: ObjectRef): boolean =>
+  cluster.get(workload)?.at('spec.replicas').number() === 0;
+
+const servicesByAddress = view((cluster) =>
+  groupBy(cluster.list(Kinds.Service), (service) => service.at('spec.clusterIP').string()),
+);
+
+/** The Service that a host name or address stands for. A short name counts only if that Service was seen. */
+export function serviceAt(cluster: Cluster, host: string, callerNamespace?: string): ObjectRef | undefined {
+  const named = serviceNamedBy(host);
+  if (named) return ref(Kinds.Service, named.name, named.namespace);
+  const [name = '', namespace = callerNamespace, ...rest] = host.split('.');
+  const short = namespace && rest.length === 0 ? cluster.get(ref(Kinds.Service, name, namespace)) : undefined;
+  return short ?? servicesByAddress(cluster).get(host)?.[0];
+}
