@@ -1,32 +1,96 @@
-import { isKind, type Cluster, type KubeObject, type ObjectRef } from '../contract/index.ts';
+import { isKind, type Citable, type Cluster, type KubeObject, type Moment, type ObjectRef } from '../contract/index.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { Truth } from '../kube/truth.ts';
 import { conditionOf } from './conditions.ts';
-import { isWorkload } from './owners.ts';
-import { troublesOf } from './pod-troubles.ts';
-import { isReady, podsOf } from './pods.ts';
+import { isRecent } from './logs.ts';
+import { childrenOf, isWorkload } from './owners.ts';
+import { hasFailed, troublesOf } from './pod-troubles.ts';
+import { isFinished, isReady, isTerminating, podsOf } from './pods.ts';
+
+/** The API leaves a count of zero out. */
+const countAt = (object: KubeObject, path: string) => (object.at(path).absent ? 0 : object.at(path).number());
+
+export const readyCountOf = (workload: KubeObject) =>
+  workload.at(isKind(workload, Kinds.DaemonSet) ? 'status.numberReady' : 'status.readyReplicas');
 
 /** How many pods a workload wants and how many are ready, as far as its status shows. */
 export function replicasOf(workload: KubeObject): { wanted: number | undefined; ready: number | undefined } {
-  const count = (path: string) => (workload.at(path).absent ? 0 : workload.at(path).number());
-  return isKind(workload, Kinds.DaemonSet)
-    ? { wanted: workload.at('status.desiredNumberScheduled').number(), ready: count('status.numberReady') }
-    : { wanted: workload.at('spec.replicas').number(), ready: count('status.readyReplicas') };
+  const wanted = workload.at(isKind(workload, Kinds.DaemonSet) ? 'status.desiredNumberScheduled' : 'spec.replicas');
+  // A manifest that was never applied has no status at all.
+  const isLive = !workload.at('status').absent || workload.at('metadata.uid').exists;
+  const ready = readyCountOf(workload);
+  return { wanted: wanted.number(), ready: ready.absent && isLive ? 0 : ready.number() };
+}
+
+export const isScaledToZero = (workload: KubeObject): boolean => workload.at('spec.replicas').number() === 0;
+
+/** The API server's refusal to create a controller's pods. */
+export interface Refusal {
+  readonly controller: ObjectRef;
+  readonly message: string;
+  readonly source: Citable;
+  readonly since: Moment;
+}
+
+/** What keeps a workload, or the ReplicaSets and Jobs below it, from creating pods at capture time. */
+export function refusalsUnder(cluster: Cluster, workload: ObjectRef): Refusal[] {
+  const controllers = childrenOf(cluster, workload).filter(isWorkload);
+  const below = controllers.flatMap((controller) => refusalOf(cluster, controller) ?? []);
+  // A Deployment repeats its ReplicaSet's condition.
+  return below.length > 0 ? below : [refusalOf(cluster, workload) ?? []].flat();
+}
+
+export function refusalOf(cluster: Cluster, controller: ObjectRef): Refusal | undefined {
+  const object = cluster.get(controller);
+  if (object && (isScaledToZero(object) || isTerminating(object))) return undefined;
+  const condition = object && conditionOf(object, 'ReplicaFailure');
+  if (condition?.holds && condition.message)
+    return { controller, message: condition.message, source: condition, since: condition.since };
+  if (object && !condition?.holds && lacksPods(cluster, object) === false) return undefined;
+  const last = cluster.eventsAbout(controller).findLast(({ reason }) => /^(Failed|Successful)Create$/.test(reason));
+  if (last?.reason === 'FailedCreate' && isRecent(last) && (object || !podsOf(cluster, controller).some(isReady)))
+    return { controller, message: last.message, source: last, since: last.first };
+  return condition?.holds ? { controller, message: '', source: condition, since: condition.since } : undefined;
+}
+
+/** Whether fewer pods exist than the controller wants, ready or not. */
+export function lacksPods(cluster: Cluster, controller: KubeObject): Truth {
+  if (isKind(controller, Kinds.CronJob)) return false;
+  if (isKind(controller, Kinds.Job)) {
+    const isIdle = ['Complete', 'Failed', 'Suspended'].some((type) => conditionOf(controller, type)?.holds);
+    const hasRun = (countAt(controller, 'status.active') ?? 0) + (countAt(controller, 'status.succeeded') ?? 0) > 0;
+    return !isIdle && !hasRun && podsOf(cluster, controller).every(isFinished);
+  }
+  const { wanted, ready } = replicasOf(controller);
+  const path = isKind(controller, Kinds.DaemonSet) ? 'status.currentNumberScheduled' : 'status.replicas';
+  const existing = countAt(controller, path);
+  if (wanted === undefined) return undefined;
+  if (existing !== undefined) return existing < wanted;
+  return ready !== undefined && ready >= wanted ? false : undefined;
+}
+
+function isWorkloadFailing(cluster: Cluster, target: ObjectRef): Truth {
+  const pods = podsOf(cluster, target);
+  if (pods.some((pod) => troublesOf(pod).length > 0 && !hasFailed(pod))) return true;
+  const object = cluster.get(target);
+  if (!object) return pods.some(isReady) ? false : undefined;
+  if (isKind(object, Kinds.Job) && conditionOf(object, 'Complete')?.holds) return false;
+  if (isKind(object, Kinds.Job)) return conditionOf(object, 'Failed')?.holds ?? (refusalOf(cluster, object) && true);
+  const { wanted, ready } = replicasOf(object);
+  if (isScaledToZero(object)) return !isKind(object, Kinds.ReplicaSet, Kinds.ReplicationController);
+  if (conditionOf(object, 'ReplicaFailure')?.holds) return true;
+  if (wanted !== undefined && ready !== undefined) return ready < wanted;
+  return pods.some(isReady) ? false : undefined;
 }
 
 /**
  * Whether a pod, workload, node or anything with a Ready or Available condition does not work, with no grace period.
- * Ask this before linking to an object's `failing` state: a link to what works is a dead end.
+ * A workload that was scaled to zero does not. Ask this before linking to an object's `failing` state: a link to what
+ * works is a dead end.
  */
 export function isFailing(cluster: Cluster, target: ObjectRef): Truth {
+  if (isWorkload(target)) return isWorkloadFailing(cluster, target);
   const object = cluster.get(target);
-  if (isWorkload(target)) {
-    if (podsOf(cluster, target).some((pod) => troublesOf(pod).some(({ problem }) => problem.state !== 'terminated')))
-      return true;
-    const { wanted, ready } = object ? replicasOf(object) : {};
-    if (wanted !== undefined && ready !== undefined) return ready < wanted;
-    return podsOf(cluster, target).some(isReady) ? false : undefined;
-  }
   if (!object) return undefined;
   if (isKind(object, Kinds.Pod))
     return troublesOf(object).length > 0 || (isReady(object) === undefined ? undefined : false);

@@ -1,6 +1,7 @@
-import { problem, type Claim, type KubeObject, type Problem } from '../contract/index.ts';
+import { problem, type Claim, type KubeObject, type Problem, type State } from '../contract/index.ts';
 import { conditionOf } from './conditions.ts';
 import { containersOf, isReady, isTerminating, nodeNameOf, type Container } from './pods.ts';
+import { hasDied, isBetweenCrashes, restartsOf } from './restarts.ts';
 
 /** One way in which a pod does not work. */
 export interface PodTrouble extends Claim {
@@ -10,48 +11,91 @@ export interface PodTrouble extends Claim {
 
 const PULL_ERRORS =
   /^(ImagePullBackOff|ErrImage\w+|InvalidImageName|ImageInspectError|RegistryUnavailable|SignatureValidationFailed)$/;
+const START_ERRORS = /^(Create|Run|PreCreate|PreStart|PostStart)\w*Error$/;
+/** A container that never ran may well be why its neighbour crashes, so only the earliest of these is reported. */
+const STAGES: State[] = ['cannot-pull', 'cannot-start', 'crashing'];
+
+/** `container web`, as far as the input names it. */
+export function containerLabel(container: Container | undefined): string {
+  const noun = container?.isInit ? 'init container' : 'container';
+  return container?.name ? `${noun} ${container.name}` : `its ${noun}`;
+}
+
+const known = new WeakMap<KubeObject, PodTrouble[]>();
 
 /** Why a pod does not serve at capture time, however briefly that has been so. Empty for one that works or has finished well. */
 export function troublesOf(pod: KubeObject): PodTrouble[] {
-  const phase = pod.at('status.phase');
-  if (phase.string() === 'Succeeded' || isTerminating(pod) || isReady(pod) === true) return [];
-  if (phase.string() === 'Failed')
-    return [{ problem: problem(pod, 'terminated'), statement: 'has failed', evidence: [phase] }];
+  const troubles = known.get(pod) ?? findTroubles(pod);
+  known.set(pod, troubles);
+  return troubles;
+}
 
-  const scheduled = conditionOf(pod, 'PodScheduled');
-  if (
-    scheduled?.holds === false ||
-    (phase.string() === 'Pending' && !nodeNameOf(pod) && containersOf(pod).every(({ status }) => !status.exists))
-  ) {
-    return [
-      {
-        problem: problem(pod, 'unschedulable'),
-        statement: 'is Pending without a node',
-        evidence: [scheduled ?? phase],
-      },
-    ];
+/** The trouble that a problem of a pod stands for. Without a detail, the first in that state. */
+export const troubleAt = (pod: KubeObject, { state, detail }: Problem): PodTrouble | undefined =>
+  troublesOf(pod).find(({ problem }) => problem.state === state && (!detail || problem.detail === detail));
+
+/** Whether the pod has ended badly and will not run again. */
+export const hasFailed = (pod: KubeObject): boolean => troublesOf(pod)[0]?.problem.state === 'terminated';
+
+function findTroubles(pod: KubeObject): PodTrouble[] {
+  const phase = pod.at('status.phase');
+  if (phase.string() === 'Succeeded' || isTerminating(pod)) return [];
+  const containers = containersOf(pod);
+  const whole = (state: State, statement: string, ...evidence: Claim['evidence']) => [
+    { problem: problem(pod, state), statement, evidence },
+  ];
+
+  if (phase.string() === 'Failed') {
+    const reason = pod.at('status.reason');
+    return whole(
+      'terminated',
+      reason.string() === 'Evicted' ? 'was evicted' : 'has failed',
+      reason.exists ? reason : phase,
+    );
   }
-  const troubles = containersOf(pod).flatMap((container) => containerTrouble(pod, container) ?? []);
-  if (troubles.length > 0 || isReady(pod) === undefined) return troubles;
-  const evidence = [conditionOf(pod, 'Ready') ?? phase];
-  return phase.string() === 'Pending'
-    ? [{ problem: problem(pod, 'cannot-start'), statement: 'has a node but has not started', evidence }]
-    : [{ problem: problem(pod, 'not-ready'), statement: 'runs but is not ready', evidence }];
+  if (awaitsNode(pod, containers))
+    return whole('unschedulable', 'is Pending without a node', conditionOf(pod, 'PodScheduled') ?? phase);
+
+  const troubles = containers.flatMap((container) => containerTrouble(pod, container) ?? []);
+  const stage = STAGES.find((state) => troubles.some(({ problem }) => problem.state === state));
+  if (stage) return troubles.filter(({ problem }) => problem.state === stage);
+  if (isReady(pod) !== false) return [];
+
+  const evidence = conditionOf(pod, 'Ready') ?? phase;
+  const running = containers.filter(({ status }) => status.at('state.running').exists);
+  const unready = running.find(({ status }) => status.key('ready').boolean() === false);
+  if (unready) {
+    const statement = `${containerLabel(unready)} ${unready.isInit ? 'does not finish' : 'runs but is not ready'}`;
+    return [{ problem: problem(pod, 'not-ready', unready.name), container: unready, statement, evidence: [evidence] }];
+  }
+  return phase.string() === 'Pending' || containers.some(({ status }) => status.at('state.waiting').exists)
+    ? whole('cannot-start', 'has a node but has not started', evidence)
+    : whole('not-ready', 'is not ready', evidence);
+}
+
+function awaitsNode(pod: KubeObject, containers: readonly Container[]): boolean {
+  if (nodeNameOf(pod)) return false;
+  const scheduled = conditionOf(pod, 'PodScheduled')?.holds;
+  if (scheduled !== undefined) return !scheduled;
+  return pod.at('status.phase').string() === 'Pending' && containers.every(({ status }) => !status.exists);
 }
 
 function containerTrouble(pod: KubeObject, container: Container): PodTrouble | undefined {
   const { name, status } = container;
-  const waiting = status.at('state.waiting.reason');
-  const reason = waiting.string() ?? '';
-  const who = name ? `container ${name}` : 'a container';
-  const trouble = (state: Problem['state'], statement: string) => ({
+  const waiting = status.at('state.waiting');
+  const reason = waiting.key('reason').string() ?? '';
+  const trouble = (state: State, predicate: string, evidence = waiting.exists ? waiting : status.key('state')) => ({
     problem: problem(pod, state, name),
     container,
-    statement,
-    evidence: [waiting.exists ? status.at('state.waiting') : status.at('state')],
+    statement: `${containerLabel(container)} ${predicate}`,
+    evidence: [evidence],
   });
-  if (PULL_ERRORS.test(reason)) return trouble('cannot-pull', `${who} cannot pull its image`);
-  if (/^(Create|Run|PostStart)\w*Error$/.test(reason)) return trouble('cannot-start', `${who} cannot be started`);
-  const exitCode = status.at('state.terminated.exitCode').number();
-  return reason === 'CrashLoopBackOff' || exitCode ? trouble('crashing', `${who} keeps crashing`) : undefined;
+  if (PULL_ERRORS.test(reason)) return trouble('cannot-pull', 'cannot pull its image');
+  if (START_ERRORS.test(reason)) return trouble('cannot-start', 'cannot be started');
+
+  const restarts = restartsOf(container);
+  const crashes = `keeps crashing${restarts ? ` (${restarts} restart${restarts > 1 ? 's' : ''})` : ''}`;
+  if (reason === 'CrashLoopBackOff' || (hasDied(container) && isReady(pod) !== true))
+    return trouble('crashing', crashes);
+  return isBetweenCrashes(pod, container) ? trouble('crashing', crashes, status.key('restartCount')) : undefined;
 }

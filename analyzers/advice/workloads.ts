@@ -1,0 +1,43 @@
+import {
+  disruptive,
+  isKind,
+  kubectl,
+  nameOf,
+  objectKey,
+  readOnly,
+  reversible,
+  type Advice,
+  type Cluster,
+  type ObjectRef,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { generatorNameOf, statefulSetNameOf } from '../../src/kube/names.ts';
+import { isWorkload, ownersOf, workloadOf } from '../../src/views/owners.ts';
+import { backUp } from './change.ts';
+
+/** The `subject` of a fault in a pod: its workload, or failing that the stem of its name, which its replicas share. */
+export function subjectOf(cluster: Cluster, pod: ObjectRef): string {
+  const workload = workloadOf(cluster, pod);
+  if (!isKind(workload, Kinds.Pod)) return objectKey(workload);
+  const node = ownersOf(cluster, pod).find(({ object }) => isKind(object, Kinds.Node))?.object.name;
+  const isBare = cluster.get(pod)?.at('metadata.ownerReferences').absent;
+  const stem = node ? pod.name.replace(`-${node}`, '') : (generatorNameOf(pod.name) ?? statefulSetNameOf(pod.name));
+  return objectKey({ ...pod, name: isBare ? pod.name : (stem ?? pod.name) });
+}
+
+/** How to change the spec that a pod or controller comes from. `change` is an order: "Raise the memory limit". */
+export function changeTemplate(cluster: Cluster, child: ObjectRef, change: string): Advice[] {
+  const top = workloadOf(cluster, child);
+  const source = isWorkload(child) && !isWorkload(top) ? child : top;
+  if (isKind(source, Kinds.Pod, Kinds.Job))
+    return [
+      backUp(source),
+      disruptive(`${change} in the manifest that ${nameOf(source)} comes from, and create it anew.`),
+    ];
+  const isRolled = isKind(source, Kinds.Deployment, Kinds.StatefulSet, Kinds.DaemonSet);
+  const text = `${change} in ${nameOf(source)}, or in the chart or resource that it is made from.`;
+  return [backUp(source), (isRolled ? disruptive : reversible)(text, kubectl('edit', source))];
+}
+
+export const watchPods = ({ namespace }: ObjectRef, expectation = 'the pods become ready and stay so'): Advice =>
+  readOnly(`Check that ${expectation}.`, kubectl('get', 'pods', ...(namespace ? ['-n', namespace] : []), '-o', 'wide'));

@@ -1,0 +1,24 @@
+import type { Cluster, Explainer, Finding, KubeObject, Problem } from '../../src/contract/index.ts';
+import { troubleAt, type PodTrouble } from '../../src/views/pod-troubles.ts';
+import { subjectOf } from '../advice/workloads.ts';
+
+/** A pod's trouble, with what every explanation of it needs. */
+export interface Patient extends PodTrouble {
+  readonly cluster: Cluster;
+  readonly pod: KubeObject;
+  readonly subject: string;
+}
+
+export function patientOf(cluster: Cluster, problem: Problem): Patient | undefined {
+  const pod = problem.object.kind === 'Pod' ? cluster.get(problem.object) : undefined;
+  const trouble = pod && troubleAt(pod, problem);
+  return trouble && { ...trouble, problem, cluster, pod, subject: subjectOf(cluster, pod) };
+}
+
+/** An explainer for the states that `troublesOf` gives. */
+export const examine =
+  (explain: (patient: Patient) => Iterable<Finding>): Explainer =>
+  (problem, cluster) => {
+    const patient = patientOf(cluster, problem);
+    return patient ? explain(patient) : [];
+  };

@@ -1,0 +1,88 @@
+import { because, defineAnalyzer, groupBy, isDefined, type Cluster, type Finding } from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { nodeOf, outageOf } from '../../src/views/nodes.ts';
+import { podEvents, schedulerMessage } from '../../src/views/pod-messages.ts';
+import { containerLabel, troublesOf } from '../../src/views/pod-troubles.ts';
+import { lastExitOf } from '../../src/views/restarts.ts';
+import { view } from '../../src/views/view.ts';
+import { testimonyOf, victimOf } from './crash.ts';
+import { logsOfContainer } from './last-words.ts';
+import { examine, patientOf, type Patient } from './patient.ts';
+
+const NEIGHBOUR = /dial unix|unix:\/\/|\.sock\b|localhost|127\.0\.0\.1|\[::1\]/;
+
+export const podReplicas = defineAnalyzer({
+  id: 'pods/replicas',
+  summary: 'A pod of which little was collected fails like a replica of which more was.',
+  description:
+    'Keeps one fault one incident: a replica without logs or events follows the replica in the same state that has ' +
+    'them, and a sidecar that only misses its neighbour follows that container. Any evidence of its own outranks this.',
+  explain: {
+    crashing: examine(followWitness),
+    terminated: examine(followWitness),
+    'not-ready': examine(followWitness),
+    'cannot-pull': examine(followWitness),
+    'cannot-start': examine(followWitness),
+    unschedulable: examine(followWitness),
+  },
+});
+
+const CONCLUSIVE = 4;
+
+/** How much the input tells about this trouble. */
+function weightOf(patient: Patient): number {
+  const { cluster, pod, problem } = patient;
+  if (problem.state === 'unschedulable') return schedulerMessage(cluster, pod) ? CONCLUSIVE : 0;
+  const warnings = podEvents(cluster, pod, /^(Failed(?!Scheduling)|Unhealthy|Evicted|NetworkNotReady)/);
+  if (problem.state === 'cannot-pull' || problem.state === 'cannot-start') {
+    const message = patient.container?.status.at('state.waiting.message').string() ?? '';
+    const isBackOff = /^Back-off pulling image "[^"]*"$/.test(message);
+    return warnings.some((event) => !event.message.startsWith('Error: ')) || (message && !isBackOff) ? CONCLUSIVE : 0;
+  }
+  const container = victimOf(patient);
+  if (pod.at('status.message').exists) return CONCLUSIVE;
+  if (container && lastExitOf(container).key('reason').string() === 'OOMKilled') return CONCLUSIVE;
+  const testimony = testimonyOf(patient);
+  if (testimony && troublesOf(pod).length > 1 && NEIGHBOUR.test(testimony.text)) return -1;
+  if (testimony) return testimony.isFatal ? CONCLUSIVE : 3;
+  return Number(warnings.length > 0) + Number(logsOfContainer(cluster, pod, container).length > 0);
+}
+
+/** A crash loop is seen now waiting, now running but unready, so the two count as one. */
+const groupOf = ({ subject, problem: { state } }: Patient) =>
+  `${subject} ${state === 'not-ready' ? 'crashing' : state}`;
+
+/** For each workload and state, the trouble that the input tells most about. */
+const witnesses = view((cluster: Cluster) => {
+  const patients = cluster
+    .list(Kinds.Pod)
+    .flatMap((pod) => troublesOf(pod).map(({ problem }) => patientOf(cluster, problem)))
+    .filter(isDefined)
+    .filter((patient) => !isStranded(patient));
+  const groups = [...groupBy(patients, groupOf)].filter(([, group]) => group.length > 1);
+  return new Map(
+    groups.map(([key, group]) => {
+      const weighed = group.map((patient) => ({ patient, weight: rankOf(patient) }));
+      return [key, weighed.reduce((best, next) => (next.weight > best.weight ? next : best))];
+    }),
+  );
+});
+
+const rankOf = (patient: Patient) => weightOf(patient) - (patient.problem.state === 'not-ready' ? 0.5 : 0);
+
+/** Its node explains it, and says nothing about replicas elsewhere. */
+function isStranded({ cluster, pod }: Patient): boolean {
+  const node = nodeOf(cluster, pod);
+  return node !== undefined && outageOf(node)?.status === 'Unknown';
+}
+
+function* followWitness(patient: Patient): Generator<Finding> {
+  const witness = witnesses(patient.cluster).get(groupOf(patient));
+  if (!witness || isStranded(patient) || witness.weight <= rankOf(patient)) return;
+  const { pod, container, problem } = witness.patient;
+  yield because(patient.problem, problem, {
+    statement: pod === patient.pod ? `it needs ${containerLabel(container)}` : `it fails like its replica ${pod.name}`,
+    evidence: patient.evidence,
+    rank: 'fallback',
+  });
+}

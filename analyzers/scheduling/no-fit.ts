@@ -1,0 +1,97 @@
+import {
+  because,
+  cause,
+  deadEnd,
+  defineAnalyzer,
+  focusOn,
+  problem,
+  reversible,
+  type Finding,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { isFailing } from '../../src/views/health.ts';
+import { view } from '../../src/views/view.ts';
+import { collectKinds, describe } from '../advice/collect.ts';
+import { changeTemplate, watchPods } from '../advice/workloads.ts';
+import { wantedNodes } from './nodes-out.ts';
+import { closestMiss, onRejection, type Rejection } from './rejection.ts';
+import { JUDGES } from './verdicts.ts';
+
+export const noFit = defineAnalyzer({
+  id: 'scheduling/no-fit',
+  summary: 'A pod is Pending because no node meets its selector, tolerations, requests, ports or affinity.',
+  description:
+    "Reads the scheduler's message, and takes the clause about the nodes that came closest: control-plane taints " +
+    'are in almost every message and explain nothing. Where the scheduler has said nothing, it asks whether one runs.',
+  explain: {
+    unschedulable: onRejection(function* (rejection) {
+      const { cluster, problem: pending, pod, subject, said } = rejection;
+      if (!said) yield* findScheduler(rejection);
+      else if (wantedNodes(rejection).length === 0) yield* judge(rejection);
+      yield deadEnd(pending, {
+        id: 'scheduling/unexplained',
+        subject,
+        title: said ? 'no node will take its pod' : "the scheduler's reason was not collected",
+        statement: 'is Pending without a node',
+        evidence: [said?.source ?? pod.at('status.phase')],
+        collect: [
+          describe(pod, "Read the scheduler's reason, under Events."),
+          collectKinds(cluster, [Kinds.Node], undefined, 'See the state, labels, taints and size of the nodes.'),
+        ],
+      });
+    }),
+  },
+});
+
+function* judge(rejection: Rejection): Generator<Finding> {
+  const { cluster, problem: pending, pod, subject, said, clauses } = rejection;
+  const clause = closestMiss(rejection);
+  const verdict = clause && JUDGES[clause.obstacle]?.(rejection, clause);
+  if (!said || !clause || !verdict) return;
+  // A node that is out of service, and was not collected, might have taken it.
+  const isOpen =
+    cluster.list(Kinds.Node).length === 0 &&
+    clauses.some(({ obstacle, subject: key }) => obstacle === 'cordon' || key?.startsWith('node.kubernetes.io/'));
+  yield cause(pending, {
+    ...verdict,
+    id: `scheduling/${verdict.id}`,
+    subject: verdict.subject ?? subject,
+    evidence: [focusOn(said.source, clause.text), ...verdict.evidence],
+    confidence: isOpen ? 'likely' : 'proven',
+    fix: [...verdict.fix, watchPods(pod, 'the pod gets a node')],
+    collect: isOpen ? [collectKinds(cluster, [Kinds.Node], undefined, 'See which nodes are out of service.')] : [],
+  });
+}
+
+const schedulers = view((cluster) =>
+  cluster.list(Kinds.Pod).filter(({ name }) => /^(openshift-)?kube-scheduler-(?!guard|operator)/.test(name)),
+);
+
+function* findScheduler({ cluster, problem: pending, pod }: Rejection): Generator<Finding> {
+  const field = pod.at('spec.schedulerName');
+  const name = field.string() ?? 'default-scheduler';
+  const statement = 'no scheduler has looked at it';
+  if (name === 'default-scheduler') {
+    if (!schedulers(cluster).every((scheduler) => isFailing(cluster, scheduler))) return;
+    for (const scheduler of schedulers(cluster))
+      yield because(pending, problem(scheduler, 'failing'), {
+        statement,
+        evidence: [pod.at('status.phase')],
+        confidence: 'likely',
+      });
+  } else if (pod.at('status.conditions').absent) {
+    yield cause(pending, {
+      id: 'scheduling/no-scheduler',
+      subject: name,
+      title: `it waits for the scheduler ${name}, which does not answer`,
+      statement,
+      evidence: [field],
+      confidence: 'likely',
+      fix: [
+        reversible(`Install or repair the scheduler ${name}.`),
+        ...changeTemplate(cluster, pod, 'Or remove schedulerName'),
+        watchPods(pod, 'the pod gets a node'),
+      ],
+    });
+  }
+}

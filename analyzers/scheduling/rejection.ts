@@ -1,0 +1,51 @@
+import {
+  isKind,
+  type Cluster,
+  type Explainer,
+  type Finding,
+  type KubeObject,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { parseSchedulerMessage, type Clause, type Obstacle } from '../../src/kube/scheduler-message.ts';
+import { schedulerMessage, type Said } from '../../src/views/pod-messages.ts';
+import { subjectOf } from '../advice/workloads.ts';
+
+/** A pod without a node, and what the scheduler said of it. */
+export interface Rejection {
+  readonly cluster: Cluster;
+  readonly problem: Problem;
+  readonly pod: KubeObject;
+  readonly subject: string;
+  readonly said: Said | undefined;
+  readonly clauses: readonly Clause[];
+}
+
+export const onRejection =
+  (explain: (rejection: Rejection) => Iterable<Finding>): Explainer =>
+  (problem, cluster) => {
+    const pod = isKind(problem.object, Kinds.Pod) ? cluster.get(problem.object) : undefined;
+    if (!pod) return [];
+    const said = schedulerMessage(cluster, pod);
+    const clauses = parseSchedulerMessage(said?.text ?? '');
+    return explain({ cluster, problem, pod, subject: subjectOf(cluster, pod), said, clauses });
+  };
+
+/** The scheduler counts a node at the first filter that rejects it, so the last filter to reject any came closest. */
+const FILTER_ORDER: readonly Obstacle[] = [
+  'cordon',
+  'taint',
+  'selector',
+  'ports',
+  'capacity',
+  'volume-count',
+  'volume-affinity',
+  'claim',
+  'spread',
+  'anti-affinity',
+  'affinity',
+  'other',
+];
+
+export const closestMiss = ({ clauses }: Rejection): Clause | undefined =>
+  FILTER_ORDER.flatMap((obstacle) => clauses.filter((clause) => clause.obstacle === obstacle).reverse()).at(-1);

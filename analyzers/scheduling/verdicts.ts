@@ -1,0 +1,224 @@
+import {
+  counted,
+  disruptive,
+  isDefined,
+  kubectl,
+  listed,
+  readOnly,
+  reversible,
+  type Advice,
+  type Claim,
+  type KubeObject,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import type { Clause, Obstacle } from '../../src/kube/scheduler-message.ts';
+import { formatSelector } from '../../src/kube/selectors.ts';
+import {
+  allocatableOf,
+  antiAffinityOf,
+  nodeAffinityOf,
+  requestsOf,
+  selectsNode,
+  untoleratedTaints,
+} from '../../src/views/fit.ts';
+import { selectorAt } from '../../src/views/selectors.ts';
+import { changeTemplate } from '../advice/workloads.ts';
+import type { Rejection } from './rejection.ts';
+import { pinnedVolumesOf } from './volumes.ts';
+
+/** What one clause of the scheduler's message comes down to. */
+export interface Verdict extends Claim {
+  readonly id: string;
+  readonly title: string;
+  /** Set where the fault is the cluster's, so that all the workloads it holds up make one incident. */
+  readonly subject?: string;
+  readonly fix: readonly Advice[];
+  readonly avoid?: readonly Advice[];
+}
+
+type Judge = (rejection: Rejection, clause: Clause) => Verdict | undefined;
+
+const CONTROL_PLANE_TAINT = /^node-role\.kubernetes\.io\/(master|control-plane)$/;
+const ADD_NODES = reversible('Add a node that the pod may run on.');
+
+const eligibleNodes = ({ cluster, pod }: Rejection) =>
+  cluster.list(Kinds.Node).filter((node) => selectsNode(pod, node) !== false);
+
+const selector: Judge = (rejection, clause) => {
+  const { cluster, pod } = rejection;
+  const matching = cluster.list(Kinds.Node).filter((node) => selectsNode(pod, node));
+  if (matching.length > 0 && matching.every((node) => untoleratedTaints(pod, node).length > 0))
+    return taint(rejection, clause);
+  const labels = pod.at('spec.nodeSelector');
+  const wanted = formatSelector(selectorAt(labels) ?? []);
+  return {
+    id: 'no-node-matches',
+    title: `no available node has the labels that it asks for${wanted && ` (${wanted})`}`,
+    statement: `no available node matches its ${wanted ? `node selector ${wanted}` : 'node selector or affinity'}`,
+    evidence: [labels, nodeAffinityOf(pod)].filter((field) => field.exists),
+    fix: [
+      readOnly('Compare the labels that the nodes have.', kubectl('get', 'nodes', '--show-labels')),
+      reversible('If the selector is right, put its labels on the nodes that are meant, or add such a node.'),
+      ...changeTemplate(cluster, pod, 'Otherwise correct the selector'),
+    ],
+  };
+};
+
+const taint: Judge = (rejection) => {
+  const { cluster, pod, clauses } = rejection;
+  const seen = eligibleNodes(rejection).flatMap((node) => untoleratedTaints(pod, node));
+  const named = clauses.filter(({ obstacle }) => obstacle === 'taint').map(({ subject }) => subject);
+  const keys = [...seen.map((one) => one.key('key').string()), ...named].filter(isDefined);
+  const key = keys.find((one) => !CONTROL_PLANE_TAINT.test(one)) ?? keys[0];
+  // Such a taint only mirrors the state of a node that was not collected.
+  if (!key || key.startsWith('node.kubernetes.io/')) return undefined;
+  const shared = { subject: key, evidence: seen.filter((one) => one.key('key').string() === key).slice(0, 1) };
+  if (key === 'node.cloudprovider.kubernetes.io/uninitialized')
+    return {
+      ...shared,
+      id: 'nodes-uninitialized',
+      title: 'the cloud controller manager has not initialized the nodes',
+      statement: `the nodes still carry the taint ${key}`,
+      fix: [reversible('Install or repair the cloud controller manager, which removes this taint.')],
+      avoid: [
+        disruptive('Do not remove the taint by hand: the nodes would lack their provider ID, zone and addresses.'),
+      ],
+    };
+  return {
+    ...shared,
+    id: 'taint-not-tolerated',
+    title: CONTROL_PLANE_TAINT.test(key)
+      ? 'the only nodes that it could run on are reserved for the control plane'
+      : `the nodes that it could run on carry the taint ${key}`,
+    statement: `it does not tolerate the taint ${key}`,
+    fix: [
+      reversible(`Find out why the nodes carry ${key}. Remove it if it is left over, or add a node without it.`),
+      ...changeTemplate(cluster, pod, `If the pod belongs on those nodes, add a toleration for ${key}`),
+    ],
+    avoid: [disruptive('Do not add a toleration without a key: the pod would also stay on nodes that have failed.')],
+  };
+};
+
+const requestFields = (pod: KubeObject, resource: string) =>
+  pod
+    .at('spec.containers')
+    .items()
+    .map((container) => container.at('resources.requests').key(resource))
+    .filter((request) => request.exists);
+
+const capacity: Judge = (rejection) => {
+  const { cluster, pod, clauses } = rejection;
+  const scarce = clauses
+    .filter(({ obstacle }) => obstacle === 'capacity')
+    .sort((a, b) => (b.nodes ?? 0) - (a.nodes ?? 0));
+  const resource = scarce[0]?.subject ?? 'room';
+  const nodes = eligibleNodes(rejection).filter((node) => untoleratedTaints(pod, node).length === 0);
+  const request = requestsOf(pod).get(resource) ?? 0;
+  const evidence = requestFields(pod, resource);
+  const [first] = nodes;
+  if (first && nodes.every((node) => (allocatableOf(node, resource) ?? Infinity) < request)) {
+    const isDevice = resource.includes('/');
+    return {
+      id: 'request-too-large',
+      title: `it asks for more ${resource} than any node has`,
+      statement: `it requests more ${resource} than any of its ${counted(nodes.length, 'possible node')} has, even when empty`,
+      evidence: [...evidence, first.at('status.allocatable').key(resource)],
+      fix: [
+        reversible(
+          isDevice
+            ? `Check the device plug-in that should advertise ${resource}, or add a node that has it.`
+            : 'If the request is meant, add a larger node.',
+        ),
+        ...changeTemplate(cluster, pod, `Otherwise lower the request for ${resource}`),
+      ],
+    };
+  }
+  return {
+    id: 'cluster-full',
+    subject: resource,
+    title:
+      resource === 'pods' ? 'the nodes run as many pods as they may' : `the nodes have too little ${resource} left`,
+    statement: resource === 'pods' ? 'no node has a free pod slot' : `no node has enough unrequested ${resource}`,
+    evidence,
+    fix: [
+      readOnly(
+        'See what holds the room, under "Allocated resources". Requests count, not use.',
+        kubectl('describe', 'nodes'),
+      ),
+      ADD_NODES,
+      disruptive('Or scale down, or lower the requests of, workloads that reserve more than they use.'),
+    ],
+  };
+};
+
+/** A rule in the pod's own spec that leaves it no node. */
+const ownRule =
+  (id: string, title: string, change: string, fieldOf: (pod: KubeObject) => Claim['evidence'][number]): Judge =>
+  ({ cluster, pod }) => ({
+    id,
+    title,
+    statement: title,
+    evidence: [fieldOf(pod)],
+    fix: [ADD_NODES, ...changeTemplate(cluster, pod, `Or ${change}`)],
+  });
+
+const shown = (path: string) => (pod: KubeObject) => (pod.at(path).exists ? pod.at(path) : undefined);
+
+const hostPortOf = (pod: KubeObject) =>
+  pod
+    .at('spec.containers')
+    .items()
+    .flatMap((container) => container.key('ports').items())
+    .map((port) => port.key('hostPort'))
+    .find((port) => port.exists);
+
+const volumeAffinity: Judge = ({ cluster, pod, clauses }) => {
+  const volumes = pinnedVolumesOf(cluster, pod);
+  const others = clauses.filter(({ obstacle }) => obstacle === 'capacity').map(({ subject }) => subject);
+  const lack = others.length > 0 ? `, for lack of ${listed(others.filter(isDefined))}` : '';
+  return {
+    id: 'volume-elsewhere',
+    title: 'no node that can reach its volume will take it',
+    statement: `its volume ties it to a node or zone that will not take it${lack}`,
+    evidence: volumes.map(({ terms }) => terms),
+    fix: [reversible("Make room in the volume's zone or on its node, or add a node there.")],
+    avoid: [disruptive('Do not delete the claim just to get the pod scheduled: it starts again with an empty volume.')],
+  };
+};
+
+export const JUDGES: Partial<Record<Obstacle, Judge>> = {
+  selector,
+  taint,
+  capacity,
+  'volume-affinity': volumeAffinity,
+  ports: ownRule(
+    'host-port-taken',
+    'its host port is taken on every node that it could run on',
+    'run no more replicas than there are such nodes, and roll out without a surge,',
+    hostPortOf,
+  ),
+  'anti-affinity': ownRule(
+    'anti-affinity',
+    'anti-affinity keeps it off every node that is left',
+    'run fewer replicas, roll out without a surge, or make the rule a preference',
+    (pod) => [antiAffinityOf(pod)].find(({ exists }) => exists),
+  ),
+  affinity: ownRule(
+    'pod-affinity',
+    'no available node runs the pods that it must be beside',
+    'correct the pod affinity',
+    shown('spec.affinity.podAffinity'),
+  ),
+  spread: ownRule(
+    'topology-spread',
+    'its topology spread constraint leaves it no node',
+    'relax the constraint to ScheduleAnyway',
+    shown('spec.topologySpreadConstraints'),
+  ),
+  'volume-count': ownRule(
+    'volume-limit',
+    'the nodes cannot attach any more volumes',
+    'mount fewer volumes',
+    shown('spec.volumes'),
+  ),
+};

@@ -1,0 +1,142 @@
+import {
+  because,
+  counted,
+  deadEnd,
+  defineAnalyzer,
+  isKind,
+  nameOf,
+  note,
+  objectKey,
+  problem,
+  qualifiedName,
+  symptom,
+  uniqueBy,
+  type Cluster,
+  type Finding,
+  type KubeObject,
+  type ObjectRef,
+  type Problem,
+  type Severity,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { isScaledToZero } from '../../src/views/health.ts';
+import { isWorkload, ownersOf, workloadOf } from '../../src/views/owners.ts';
+import { isCollector } from '../../src/views/pod-grace.ts';
+import { troublesOf } from '../../src/views/pod-troubles.ts';
+import { isReady, isTerminating, podsOf } from '../../src/views/pods.ts';
+import { collectNamespace, describe } from '../advice/collect.ts';
+import { evidenceOf, isRolling, isStuck, sinceOf, standingOf, type Standing } from './standing.ts';
+
+const SERVING = [Kinds.Deployment, Kinds.StatefulSet, Kinds.DaemonSet, Kinds.DeploymentConfig];
+const REPLICATORS = [Kinds.ReplicaSet, Kinds.ReplicationController];
+/** Without these, nothing else in the cluster works. */
+const VITAL =
+  /^(coredns|kube-dns|dns-default|kube-proxy|router-default|calico-node|cilium|ovnkube-node|kube-flannel(-ds)?)$/;
+
+const isServing = (object: ObjectRef) => isKind(object, ...SERVING, ...REPLICATORS);
+
+export const workloadAvailability = defineAnalyzer({
+  id: 'workloads/availability',
+  summary: 'A Deployment, StatefulSet or DaemonSet is down, short of pods or stuck in a rollout.',
+  description:
+    "Compares a workload's status with its pods, and leads on to the pods that fail or to the controller that cannot " +
+    'create them. It is minor while the workload still serves. A rollout within its deadline is a note, and a ' +
+    'workload that was scaled to zero is nothing.',
+
+  *run(cluster) {
+    for (const workload of workloadsIn(cluster)) {
+      const standing = standingOf(cluster, workload);
+      if (standing.object && isTerminating(standing.object)) continue;
+      if (isStuck(cluster, workload, standing)) yield complain(workload, standing);
+      else if (standing.isShort && standing.starting.length === 0)
+        yield note(workload, {
+          id: 'workloads/rolling-out',
+          category: 'in-progress',
+          title: 'Workloads that are rolling out or replacing a pod',
+          statement: readiness(standing),
+          evidence: [...evidenceOf(standing), standing.object],
+        });
+    }
+  },
+
+  explain: {
+    *failing(failing, cluster) {
+      if (!failing.detail && isServing(failing.object)) yield* explainWorkload(failing, cluster);
+    },
+  },
+});
+
+/** The topmost workloads, including those known only from their pods or ReplicaSets. */
+function workloadsIn(cluster: Cluster): ObjectRef[] {
+  const topOf = (object: KubeObject) => {
+    const owner = ownersOf(cluster, object)[0]?.object;
+    return owner && isWorkload(owner) ? workloadOf(cluster, object) : object;
+  };
+  const troubled = cluster.list(Kinds.Pod).filter((pod) => troublesOf(pod).length > 0);
+  const replicators = REPLICATORS.flatMap((kind) => cluster.list(kind)).filter((one) => !isScaledToZero(one));
+  const all = [...SERVING.flatMap((kind) => cluster.list(kind)), ...[...replicators, ...troubled].map(topOf)];
+  return uniqueBy(all, objectKey).filter((workload) => isServing(workload) && !isCollector(workload));
+}
+
+function readiness({ wanted, ready, overdue }: Standing): string {
+  if (wanted === undefined) return overdue.length > 0 ? `has ${counted(overdue.length, 'failing pod')}` : 'lacks pods';
+  return `has ${Math.min(ready, wanted)} of ${counted(wanted, 'pod')} ready`;
+}
+
+function complain(workload: ObjectRef, standing: Standing): Finding {
+  const { object, ready, isShort, overdue, lost, refusals, stall } = standing;
+  const isUnstable = overdue.length > 0 && overdue.every(isReady);
+  const isRollout = stall !== undefined || (object && isRolling(object) && (!isShort || ready > 0));
+  const headline = (): [string, Severity] => {
+    if (ready === 0 && (isShort || overdue.length + lost.length > 0))
+      return [`${nameOf(workload)} is down`, VITAL.test(workload.name) ? 'critical' : 'major'];
+    if (isRollout) return [`Rollout of ${qualifiedName(workload)} is stuck`, 'major'];
+    if (isUnstable) return [`${nameOf(workload)} keeps restarting`, 'minor'];
+    if (!isShort && overdue.length + refusals.length === 0) return [`${nameOf(workload)} keeps losing pods`, 'minor'];
+    return [`${nameOf(workload)} is short of pods`, 'minor'];
+  };
+  const [title, severity] = headline();
+  return symptom(problem(workload, 'failing'), {
+    title,
+    severity,
+    since: sinceOf(standing),
+    statement: stall ? `${readiness(standing)}, and its rollout is past its deadline` : readiness(standing),
+    evidence: evidenceOf(standing),
+  });
+}
+
+function* explainWorkload(failing: Problem, cluster: Cluster): Generator<Finding> {
+  const workload = failing.object;
+  const standing = standingOf(cluster, workload);
+  const { object, overdue, starting, lost, lingering, refusals } = standing;
+  const toPod = (pod: KubeObject, state: 'failing' | 'deletion-stuck') =>
+    because(failing, problem(pod, state), {
+      statement: readiness(standing),
+      evidence: [...evidenceOf(standing), object ? undefined : ownersOf(cluster, pod)[0]?.evidence],
+    });
+
+  // Pods that are merely young, or long dead, are blamed only for want of anything better.
+  const hasBetter = overdue.length + lingering.length + refusals.length > 0;
+  for (const pod of hasBetter ? overdue : [...starting, ...lost]) yield toPod(pod, 'failing');
+  for (const pod of lingering) yield toPod(pod, 'deletion-stuck');
+  for (const { controller, source } of refusals) {
+    const evidence = evidenceOf(standing).some(Boolean) ? evidenceOf(standing) : [object ?? source];
+    yield because(failing, problem(controller, 'cannot-create-pods'), { statement: readiness(standing), evidence });
+  }
+  if (object && isScaledToZero(object))
+    yield because(failing, problem(object, 'stopped'), { statement: '', evidence: [object.at('spec.replicas')] });
+
+  const presence = cluster.lookup(workload);
+  if (presence.status === 'absent' && !workload.inferred && podsOf(cluster, workload).length === 0)
+    yield because(failing, problem(workload, 'missing'), { statement: '', ...presence });
+  yield deadEnd(failing, {
+    id: 'workloads/pods-not-shown',
+    title: 'the input shows no pod that explains it',
+    statement: object ? readiness(standing) : 'was not collected',
+    evidence: evidenceOf(standing),
+    collect: [
+      describe(workload),
+      collectNamespace(cluster, workload.namespace ?? 'default', 'Get its pods with their events and logs.'),
+    ],
+  });
+}

@@ -1,0 +1,134 @@
+import {
+  isKind,
+  type Citable,
+  type Cluster,
+  type KubeObject,
+  type Moment,
+  type ObjectRef,
+} from '../../src/contract/index.ts';
+import { MINUTE } from '../../src/kube/durations.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { conditionOf, type Condition } from '../../src/views/conditions.ts';
+import { readyCountOf, refusalsUnder, replicasOf, type Refusal } from '../../src/views/health.ts';
+import { areNodesInFlux, isBrieflyDown, nodeOf } from '../../src/views/nodes.ts';
+import { isOverdue, START_GRACE, troubledSince } from '../../src/views/pod-grace.ts';
+import { hasFailed, troublesOf } from '../../src/views/pod-troubles.ts';
+import { isReady, isTerminating, podsOf } from '../../src/views/pods.ts';
+
+/** Quota frees up and service accounts appear within moments of a rollout's start. */
+const REFUSAL_GRACE = 2 * MINUTE;
+const REPEATED_LOSSES = 3;
+
+/** How a workload is doing, from its own status and from its pods, either of which may not have been collected. */
+export interface Standing {
+  readonly object: KubeObject | undefined;
+  readonly wanted: number | undefined;
+  readonly ready: number;
+  readonly isShort: boolean;
+  /** In trouble for too long. */
+  readonly overdue: readonly KubeObject[];
+  /** In trouble, but young enough to get out of it. */
+  readonly starting: readonly KubeObject[];
+  /** Failed or evicted pods that have no replacement, or that keep coming. */
+  readonly lost: readonly KubeObject[];
+  /** Terminating pods whose replacements must wait for their names or their nodes. */
+  readonly lingering: readonly KubeObject[];
+  readonly refusals: readonly Refusal[];
+  /** The condition of a rollout that is past its deadline. */
+  readonly stall: Condition | undefined;
+}
+
+export function standingOf(cluster: Cluster, workload: ObjectRef): Standing {
+  const object = cluster.get(workload);
+  const pods = podsOf(cluster, workload);
+  const { wanted, ready: reported } = object ? replicasOf(object) : {};
+  const readyPods = pods.filter((pod) => isReady(pod) && !isTerminating(pod)).length;
+  // Objects are collected one after another, so the pods may be ahead of the status.
+  const ready = Math.max(reported ?? 0, readyPods);
+  const isShort = wanted !== undefined && reported !== undefined && ready < wanted;
+  const troubled = pods.filter((pod) => troublesOf(pod).length > 0 && !hasFailed(pod));
+  const failed = pods.filter(hasFailed);
+  const isUnreplaced = troubled.length === 0 && (object ? isShort : failed.length === pods.length);
+  const recent = failed.filter((pod) => troubledSince(pod).isYoungerThan(3 * START_GRACE));
+  const waitsForPods = isShort && isKind(workload, Kinds.StatefulSet, Kinds.DaemonSet);
+  const progress = object && conditionOf(object, 'Progressing');
+  return {
+    object,
+    wanted,
+    ready,
+    isShort,
+    overdue: troubled.filter((pod) => isOverdue(cluster, pod)),
+    starting: troubled.filter((pod) => !isOverdue(cluster, pod)),
+    lost: isUnreplaced ? failed : recent.filter(isEvicted).length >= REPEATED_LOSSES ? recent.filter(isEvicted) : [],
+    lingering: waitsForPods || isRecreated(object, isShort) ? pods.filter((pod) => lingers(cluster, pod)) : [],
+    refusals: mayLackPods(object, isShort) ? refusalsUnder(cluster, workload) : [],
+    stall: progress?.reason === 'ProgressDeadlineExceeded' ? progress : undefined,
+  };
+}
+
+const isEvicted = (pod: KubeObject) => pod.at('status.reason').string() === 'Evicted';
+
+const isRecreated = (object: KubeObject | undefined, isShort: boolean) =>
+  isShort && object?.at('spec.strategy.type').string() === 'Recreate';
+
+function lingers(cluster: Cluster, pod: KubeObject): boolean {
+  const node = nodeOf(cluster, pod);
+  const isExcused = pod.at('metadata.deletionTimestamp').isYoungerThan(START_GRACE) || (node && isBrieflyDown(node));
+  return isTerminating(pod) && !isExcused;
+}
+
+/** Spares a healthy cluster the reading of its events. */
+function mayLackPods(object: KubeObject | undefined, isShort: boolean): boolean {
+  return !object || isShort || isRolling(object) || conditionOf(object, 'ReplicaFailure')?.holds === true;
+}
+
+/** Whether some of the pods are not yet of the latest template. */
+export function isRolling(workload: KubeObject): boolean {
+  const path = isKind(workload, Kinds.DaemonSet) ? 'status.updatedNumberScheduled' : 'status.updatedReplicas';
+  const updated = workload.at(path);
+  const { wanted = 0 } = replicasOf(workload);
+  return (
+    !isKind(workload, Kinds.ReplicaSet, Kinds.ReplicationController) &&
+    !updated.unknown &&
+    (updated.number() ?? 0) < wanted
+  );
+}
+
+/** Whether the workload has a fault that waiting will not mend. */
+export function isStuck(cluster: Cluster, workload: ObjectRef, standing: Standing): boolean {
+  const { object, overdue, starting, lost, lingering, refusals, stall, isShort } = standing;
+  if (overdue.length + lingering.length > 0) return true;
+  if (refusals.some(({ since }) => !since.isYoungerThan(REFUSAL_GRACE))) return true;
+  if (stall && object && (isShort || isRolling(object) || starting.length > 0)) return true;
+  if (lost.length > 0 && !isShort) return true;
+  if (!object || !isShort || starting.length > 0 || podsOf(cluster, workload).some(isTerminating)) return false;
+  return !isSettling(cluster, object, standing);
+}
+
+/** For a workload that is short of pods, none of which shows why. */
+function isSettling(cluster: Cluster, object: KubeObject, { wanted = 0, ready }: Standing): boolean {
+  const changes: (Moment | undefined)[] = [
+    object.at('metadata.creationTimestamp'),
+    conditionOf(object, 'Available')?.since,
+    conditionOf(object, 'Progressing')?.field.key('lastUpdateTime'),
+    ...podsOf(cluster, object).map((pod) => pod.at('metadata.creationTimestamp')),
+  ];
+  if (changes.some((moment) => moment?.isYoungerThan(START_GRACE))) return true;
+  // These kinds keep no times, and one pod at a time is how they roll.
+  const isOneAtATime = isKind(object, Kinds.DaemonSet, Kinds.StatefulSet) && isRolling(object) && wanted - ready === 1;
+  return ready > 0 && (areNodesInFlux(cluster) || (isOneAtATime && podsOf(cluster, object).length === 0));
+}
+
+export function evidenceOf({ object, stall, isShort }: Standing): (Citable | undefined)[] {
+  if (!object) return [];
+  const available = conditionOf(object, 'Available');
+  const count = readyCountOf(object);
+  return [stall, available?.holds === false ? available : undefined, isShort && count.exists ? count : undefined];
+}
+
+export function sinceOf({ object, overdue, refusals, stall }: Standing): Moment | undefined {
+  const available = object && conditionOf(object, 'Available');
+  const moments = [...overdue.map(troubledSince), ...refusals.map(({ since }) => since)];
+  if (available?.holds === false) moments.push(available.since);
+  return moments.sort((a, b) => (b.age() ?? 0) - (a.age() ?? 0))[0] ?? stall?.since;
+}

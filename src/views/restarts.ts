@@ -1,0 +1,54 @@
+import type { Field, KubeObject } from '../contract/index.ts';
+import { HOUR, MINUTE, SECOND } from '../kube/durations.ts';
+import type { Container } from './pods.ts';
+
+/** Fewer restarts than this are a stumble, not a loop. */
+export const LOOP_RESTARTS = 3;
+/** The kubelet forgets a container's crashes once it has run for this long. */
+const BACK_OFF_RESET = 10 * MINUTE;
+/** The third back-off in a row is the first that is longer than this. */
+export const SHORT_BACK_OFF = 30 * SECOND;
+
+export const restartsOf = ({ status }: Container): number | undefined => status.key('restartCount').number();
+
+/** How the container's latest finished run ended. */
+export function lastExitOf({ status }: Container): Field {
+  const current = status.at('state.terminated');
+  return current.exists ? current : status.at('lastState.terminated');
+}
+
+/** Whether the container lies dead after a failure, as opposed to waiting, running or having completed. */
+export function hasDied({ status }: Container): boolean {
+  const exit = status.at('state.terminated');
+  const reason = exit.key('reason').string();
+  // After a reboot the kubelet writes these for containers of which it has lost track.
+  if (!exit.exists || reason === 'Unknown') return false;
+  const code = exit.key('exitCode').number();
+  return code === undefined ? reason !== 'Completed' : code !== 0;
+}
+
+/** Whether a container that runs, and may even be ready, was merely caught between two crashes. */
+export function isBetweenCrashes(pod: KubeObject, container: Container): boolean {
+  const restarts = restartsOf(container) ?? 0;
+  if (restarts < LOOP_RESTARTS) return false;
+  const { status } = container;
+  const exit = status.at('lastState.terminated');
+  const sinceExit = exit.key('finishedAt').age();
+  if (sinceExit === undefined || status.at('state.waiting').exists) return false;
+  if (container.isInit && status.at('state.terminated').exists) return false;
+  if (exit.key('reason').string() === 'OOMKilled') return sinceExit < HOUR;
+  if (sinceExit > BACK_OFF_RESET) return false;
+
+  const sinceStart = exit.key('startedAt').age();
+  const uptime = status.at('state.running.startedAt').age();
+  if (sinceStart === undefined || uptime === undefined) {
+    // A table shows no run times, but reboots cannot account for a restart every half hour of a pod's life.
+    const age = pod.at('metadata.creationTimestamp').age();
+    return restarts >= 2 * LOOP_RESTARTS && age !== undefined && age / restarts < 30 * MINUTE;
+  }
+  const lastRun = sinceStart - sinceExit;
+  const wasHeldBack = sinceExit - uptime > SHORT_BACK_OFF;
+  const isOverIt = uptime > 2 * lastRun + SHORT_BACK_OFF;
+  const isUnready = status.key('ready').boolean() === false;
+  return lastRun < BACK_OFF_RESET && (wasHeldBack || isUnready) && !isOverIt;
+}
