@@ -1,0 +1,96 @@
+// Values that are secret for the key, flag or variable that they belong to.
+import { KEY_HINT, sensitivityOf, type Sensitivity } from './keys.ts';
+import { leadingColumn } from './lines.ts';
+import { endOfMatch, fromEach, matchesOf, type Mask, type Rule } from './mask.ts';
+import { maskValue, type Setting } from './values.ts';
+
+const MAX_KEY = 100;
+const ASSIGNMENT = new RegExp(
+  String.raw`(?:${KEY_HINT.source})([\w.-]{0,40})(["']?)( {0,40})(=>|:=|[:=])(?!=|//)`,
+  'gi',
+);
+const FLAG = /(?<![\w-])--([a-z][\w.-]{2,60})(?:["'], ?|["']?\s{1,40}(?:- )?)(?![\s-])/gi;
+const NAMED_VALUE = /name["']?[:=] ?["']?([\w.-]{3,100})["']?,?\s{0,80}["']?value["']?[:=]/gi;
+const VALUE_THEN_NAME = /([-{]\s{0,40}"?value"?:)[^\n{}]{1,400}?\s{0,40}"?name"?: ?"?([\w.-]{3,100})/g;
+
+/** How an error message goes on after "could not read password:". */
+const MESSAGE_WORDS = new Set(
+  `a access an api authentication bad can cannot code configmap connection context could couldn't denied dial does empty
+  eof err error etcdserver exit expected expired failed failure field file forbidden from get got http i/o if illegal in
+  incorrect internal invalid is it its json key malformed mismatch missing must no not oauth2 open operation parse
+  permission post read read-only refused request required resource rpc secret secrets server service serviceaccount
+  serviceaccounts should status stat the this timed timeout tls token too unable unauthorized unexpected unknown
+  unsupported user value was wrong x509 yaml`.split(/\s+/),
+);
+
+const opensMessage = (word: string) => MESSAGE_WORDS.has(word.toLowerCase());
+const isWord = (word: string) => opensMessage(word) || /^[A-Za-z][a-z']*([A-Z][a-z]+)*$|^\d{1,5}$/.test(word);
+const isTagOrPort = (word: string) => /^(v?\d+\.[\w.-]+|\d{1,5}(\/.*)?|latest)$/.test(word) || isWord(word);
+
+function readAssignment(match: RegExpExecArray, text: string): Mask[] {
+  const [whole, , quote = '', gap = '', separator = ''] = match;
+  const keyEnd = endOfMatch(match) - quote.length - gap.length - separator.length;
+  let keyStart = match.index;
+  while (keyStart > match.index - MAX_KEY && /[\w./-]/.test(text.charAt(keyStart - 1))) keyStart--;
+  const key = text.slice(keyStart, keyEnd);
+  const sensitivity = sensitivityOf(key);
+  // In `arn:aws:secretsmanager:…:secret:name` and in our own marks, colons only join names.
+  if (!sensitivity || (text[keyStart - 1] === ':' && whole.endsWith(':'))) return [];
+
+  if (text.endsWith('--from-file=', keyStart)) return [];
+
+  const at = endOfMatch(match);
+  const isSpaced = /\s/.test(text.charAt(at));
+  if (separator === '=' && isSpaced && !gap) return [];
+  const column = leadingColumn(text, keyStart);
+  const isQuotedName = quote !== '' && isSpaced && column === undefined && !/^ ["'\d]/.test(text.slice(at, at + 2));
+  const isProse = separator === ':' ? proseTest(key, sensitivity, column, isSpaced, isQuotedName) : undefined;
+  return maskValue(text, at, { ...sensitivity, column, isProse, inQuery: /[?&]/.test(text.charAt(keyStart - 1)) });
+}
+
+/** A colon also ends a clause, and joins an image to its tag. The less the key looks like one, the more we let stand. */
+function proseTest(
+  key: string,
+  { kind }: Sensitivity,
+  column: number | undefined,
+  isSpaced: boolean,
+  isQuotedName: boolean,
+): Setting['isProse'] {
+  const isPath = key.includes('/') && !/^[\w-]+\.[\w.-]+\/[\w.-]+$/.test(key);
+  const isObjectName = isPath || isQuotedName || (column === undefined && /^[a-z\d./]+-[a-z\d./-]+$/.test(key));
+  if (!isSpaced) return /[/-]/.test(key) ? isTagOrPort : undefined;
+  if (isObjectName) return isWord;
+  if (column !== undefined) return kind === 'password' ? undefined : opensMessage;
+  return kind === 'password' ? opensMessage : isWord;
+}
+
+function readFlag(match: RegExpExecArray, text: string): Mask[] {
+  const sensitivity = sensitivityOf(match[1] ?? '');
+  const isProse = (word: string) => opensMessage(word) || /^(flag|option|or|and|to|for|with)$/.test(word);
+  return sensitivity ? maskValue(text, endOfMatch(match), { ...sensitivity, isProse }) : [];
+}
+
+/** `name: DB_PASSWORD` above `value: …`. */
+function readNamedValue(match: RegExpExecArray, text: string): Mask[] {
+  const sensitivity = sensitivityOf(match[1] ?? '');
+  if (!sensitivity) return [];
+  const column = leadingColumn(text, match.index + match[0].toLowerCase().lastIndexOf('value'));
+  return maskValue(text, endOfMatch(match), { ...sensitivity, column });
+}
+
+function* valuesBeforeNames(text: string): Iterable<Mask> {
+  for (const match of matchesOf(VALUE_THEN_NAME, text)) {
+    const [whole, opening = '', name = ''] = match;
+    const sensitivity = sensitivityOf(name);
+    if (!sensitivity || /\s- +"?name"?:/.test(whole)) continue;
+    for (const mask of maskValue(whole, opening.length, { ...sensitivity, column: leadingColumn(whole, 2) }))
+      yield { ...mask, start: match.index + mask.start, end: match.index + mask.end };
+  }
+}
+
+export const ASSIGNMENTS: readonly Rule[] = [
+  fromEach(ASSIGNMENT, readAssignment),
+  fromEach(FLAG, readFlag),
+  fromEach(NAMED_VALUE, readNamedValue),
+  valuesBeforeNames,
+];

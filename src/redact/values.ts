@@ -1,0 +1,84 @@
+// Where the value after a sensitive key ends, and whether it is a credential at all.
+import type { Sensitivity } from './keys.ts';
+import { blockEnd, lineEnd } from './lines.ts';
+import { endOfMatch, searchFrom, type Mask } from './mask.ts';
+
+export interface Setting extends Sensitivity {
+  /** Set if the key opens its line, as in YAML: the value may then have spaces and go on below. */
+  readonly column?: number;
+  /** Says that a bare value is rather the rest of a sentence. */
+  readonly isProse?: (value: string) => boolean;
+  /** In a query string, `&` ends it. */
+  readonly inQuery?: boolean;
+}
+
+/** Values are judged by their opening, so that one which is let stand costs little however long it is. */
+const PREVIEW = 200;
+const OPENING = /[ \t]{0,80}(?:\[(?!redacted|REDACTED|\]))?(?:b?(["'`]))?/y;
+const BLOCK_SCALAR = /^[|>][+\d-]{0,2}\r?(\n|$)/;
+const NESTED = /^\s*(- |#|["']?[\w./-]+["']?:(\s|$)|[{[]|$)/;
+const END_OF_WORD = /\s|["'](?:[\s,:\]})]|$)|\\"|$/g;
+const END_OF_PARAMETER = /[\s&"']|\\"|$/g;
+
+/** Stands where a value would, and is none. */
+const PLACEHOLDERS = [
+  /^(\[redacted|\W?REDACTED|\*{3}|x{5,}$|\.{3}|…|%[sqv]\b)/i,
+  /^(true|false|null|nil|none|yes|no|undefined|~)($|[,}\]])/i,
+  /^(<set to |<[\w |-]{1,40}>|\d+ bytes\b)/,
+  /^(\$\(?[A-Z_][A-Z\d_]*\)?($|\s)|\$\{\w+\}|\$\(\w+ |\{\{)/,
+  /^(&?[\w.]*\{($|[\s"}]|\w+:)|\[\]|map\[|[|>][+-]? \[redacted)/,
+  /^\.{0,2}\/[a-z][\w.-]*\/[\w./-]*($|[\s:,])/,
+];
+
+export const isPlaceholder = (value: string): boolean => PLACEHOLDERS.some((pattern) => pattern.test(value));
+
+/** An object's name or a word. A run of letters and digits with nothing between them is neither. */
+function isName(word: string): boolean {
+  if (/^[\da-f-]{20,}$/.test(word) || /[a-z\d]{24}/.test(word)) return false;
+  return /^[A-Za-z][a-z]*([A-Z][a-z]+)*$|^[A-Z]+$|^\d{1,4}$/.test(word) || /^[a-z\d]*[./-][a-z\d./:-]+$/.test(word);
+}
+
+/** The mask for the value that follows a key whose separator ends at `at`. */
+export function maskValue(text: string, at: number, setting: Setting): Mask[] {
+  const opening = searchFrom(OPENING, text, at);
+  const start = opening ? endOfMatch(opening) : at;
+  const quote = opening?.[1];
+  const preview = text.slice(start, start + PREVIEW);
+  const end = quote ? quotedEnd(text, start, quote, setting) : bareEnd(text, start, setting);
+  if (end === undefined) return [];
+  const isBelow = !quote && BLOCK_SCALAR.test(preview);
+  return [{ kind: setting.kind, start: isBelow ? lineEnd(text, start) : start, end }];
+}
+
+function quotedEnd(text: string, start: number, quote: string, { mayHoldName }: Setting): number | undefined {
+  const [value = ''] = text.slice(start, start + PREVIEW).split(quote, 1);
+  // A quote right after the key may as well close a string that the key ends: `"bad token:", "code": 7`.
+  const isEmpty = value === '' || /^([,\]}]\s*$|\r?\n)/.test(value);
+  if (isEmpty || isPlaceholder(value) || (mayHoldName && isName(value))) return undefined;
+  for (let at = start; at < text.length; at++) {
+    const character = text[at];
+    if (character === '\\' && quote === '"') at++;
+    else if (character === "'" && quote === "'" && text[at + 1] === "'") at++;
+    else if (character === quote) return at;
+    // Only an indented line can go on with a string; otherwise it was never closed.
+    else if (character === '\n' && !/\s/.test(text.charAt(at + 1))) return at;
+  }
+  return text.length;
+}
+
+function bareEnd(text: string, start: number, setting: Setting): number | undefined {
+  const { column, mayHoldName, isProse, inQuery } = setting;
+  const preview = text.slice(start, start + PREVIEW);
+  if (column !== undefined && BLOCK_SCALAR.test(preview)) return blockEnd(text, start, column);
+  if (/^\r?\n/.test(preview))
+    return column === undefined || mayHoldName || NESTED.test(preview) ? undefined : blockEnd(text, start, column);
+
+  const boundary = inQuery ? END_OF_PARAMETER : END_OF_WORD;
+  const word = preview.slice(0, searchFrom(boundary, preview, 0)?.index);
+  const bare = word.replace(/[,.;:)\]}]{1,8}$/, '');
+  if (bare === '' || isPlaceholder(word) || isPlaceholder(preview)) return undefined;
+  if (isProse?.(bare) || (mayHoldName && isName(bare))) return undefined;
+  if (column !== undefined) return blockEnd(text, start, column);
+  const end = searchFrom(boundary, text, start)?.index ?? text.length;
+  return text[end - 1] === ',' ? end - 1 : end;
+}
