@@ -4,16 +4,24 @@ import type { Analyzer, Report } from './contract/index.ts';
 import { coverageOf, isUnderstood } from './coverage.ts';
 import { diagnose, type Diagnosis } from './engine/index.ts';
 import type { Input } from './input/index.ts';
-import { createRedactor } from './redact/index.ts';
-import { buildReport } from './report/index.ts';
+import { createSiteRedactor, type AliasMap, type Redactor } from './redact/index.ts';
+import { anonymizeReport, buildReport } from './report/index.ts';
 
-export type AnalyzeOptions = Omit<CaptureOptions, 'analyzers' | 'redactor'>;
+export interface AnalyzeOptions extends Omit<CaptureOptions, 'analyzers' | 'redactor'> {
+  /** RE2 patterns to mask besides credentials. */
+  readonly redact?: readonly string[];
+  /** Replace what identifies the site with aliases. Those of an earlier map are kept. */
+  readonly anonymize?: boolean | AliasMap;
+}
 
 /** A report with what it was made from, for commands that look further. */
 export interface Analysis {
   readonly capture: Capture;
   readonly diagnoses: readonly Diagnosis[];
   readonly report: Report;
+  readonly redactor: Redactor;
+  /** The key to the report, if it was anonymized. */
+  readonly aliases?: AliasMap;
 }
 
 export async function runAnalysis(
@@ -21,15 +29,14 @@ export async function runAnalysis(
   options: AnalyzeOptions = {},
   checks: readonly Analyzer[] = analyzers,
 ): Promise<Analysis> {
-  const redactor = createRedactor();
+  const redactor = await createSiteRedactor(options.redact);
   const capture = await readCapture(inputs, { ...options, analyzers: checks, redactor });
   const diagnoses = capture.clusters.map((cluster) => diagnose(cluster, checks));
   const coverage = coverageOf(capture, diagnoses);
-  return {
-    capture,
-    diagnoses,
-    report: buildReport(diagnoses, coverage, isUnderstood(capture.clusters, coverage), redactor),
-  };
+  const report = buildReport(diagnoses, coverage, isUnderstood(capture.clusters, coverage), redactor);
+  const { anonymize } = options;
+  const anonymized = anonymize && anonymizeReport(report, capture.clusters, anonymize === true ? undefined : anonymize);
+  return { capture, diagnoses, redactor, report, ...anonymized };
 }
 
 /** Diagnoses the clusters in the inputs. Rejects with an `InputError` if they hold no cluster data. */

@@ -19,6 +19,7 @@ export function coverageOf(capture: Capture, diagnoses: readonly Diagnosis[]): C
     inputs: [...capture.inputs],
     skipped: skipped.sort((a, b) => a.input - b.input || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0)),
     kinds: capture.clusters.flatMap(kindCoverage),
+    logs: [],
     warnings: [
       ...cutShort.map(({ name }) => `${name} is cut short. Only what comes before the cut was analysed.`),
       ...new Set(capture.warnings),
@@ -67,6 +68,7 @@ function kindCoverage(cluster: ClusterModel): KindCoverage[] {
         objects: cluster.list(kind).length,
         complete: scope('proven'),
         likelyComplete: scope('likely'),
+        unlisted: [],
       };
     });
 }

@@ -167,6 +167,8 @@ export interface Evidence {
   time?: string;
   /** How often it occurred, if more than once. */
   count?: number;
+  /** It quotes a log. */
+  fromLog?: true;
 }
 
 export interface Step {
@@ -190,6 +192,7 @@ export interface Coverage {
   /** Files, or parts of files, that could not be used. */
   skipped: SkippedFile[];
   kinds: KindCoverage[];
+  logs: { cluster: string; namespaces: string[]; files: number }[];
   /** Things to know before trusting the report, such as an archive that was cut short. */
   warnings: string[];
   failedAnalyzers: { id: string; cluster: string; error: string }[];
@@ -226,4 +229,6 @@ export interface KindCoverage {
   complete: 'all' | string[];
   /** As `complete`, where that is only likely. */
   likelyComplete: 'all' | string[];
+  /** The qualified names of the objects that were seen outside any listing. Empty for events. */
+  unlisted: string[];
 }

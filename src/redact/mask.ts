@@ -16,13 +16,10 @@ export const MARK = /\[redacted:[a-z-]{1,24}\]/g;
 
 /** Masks the pattern's first group, or all of the match if it has none. */
 export function byPattern(kind: string, pattern: RegExp, isSecret: (value: string) => boolean = () => true): Rule {
-  const search = new RegExp(pattern, `${pattern.flags}dg`);
-  return function* (text) {
-    for (const { indices } of matchesOf(search, text)) {
-      const [start, end] = indices?.[1] ?? indices?.[0] ?? [0, 0];
-      if (isSecret(text.slice(start, end))) yield { kind, start, end };
-    }
-  };
+  return fromEach(new RegExp(pattern, `${pattern.flags}dg`), ({ indices }, text) => {
+    const [start, end] = indices?.[1] ?? indices?.[0] ?? [0, 0];
+    return isSecret(text.slice(start, end)) ? [{ kind, start, end }] : [];
+  });
 }
 
 /** `matchAll` without its copy of the pattern, which costs more than the search does on a short text. */
@@ -44,12 +41,14 @@ export const endOfMatch = (match: RegExpExecArray): number => match.index + matc
  * still be linear.
  */
 export function fromEach(pattern: RegExp, read: (match: RegExpExecArray, text: string) => readonly Mask[]): Rule {
-  return function* (text) {
-    for (let match = searchFrom(pattern, text, 0); match;) {
-      const masks = read(match, text);
-      yield* masks;
+  return (text) => {
+    const masks: Mask[] = [];
+    let match = searchFrom(pattern, text, 0);
+    while (match) {
+      for (const mask of read(match, text)) masks.push(mask);
       match = searchFrom(pattern, text, Math.max(endOfMatch(match), masks.at(-1)?.end ?? 0));
     }
+    return masks;
   };
 }
 

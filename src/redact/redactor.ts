@@ -14,7 +14,9 @@ const RULES = [...BLOCKS, ...SHAPES, ...ASSIGNMENTS, ...OPAQUE];
 
 export function createRedactor(siteRules: readonly Rule[] = []): Redactor {
   const rules = [...RULES, ...siteRules];
-  const findAll = throughEscapes((text) => rules.flatMap((rule) => [...rule(text)]));
+  const findAll = throughEscapes(function* (text) {
+    for (const rule of rules) yield* rule(text);
+  });
   return { find: (text) => merge([...findAll(text)]).filter((mask) => !isMaskedAlready(text, mask)) };
 }
 

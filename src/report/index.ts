@@ -1,6 +1,10 @@
 import type { Report } from '../contract/index.ts';
 import { renderTerminal } from './terminal.ts';
 
+export { anonymizeReport } from './anonymize.ts';
+export { ReportError } from './error.ts';
+export { parseReport } from './parse.ts';
+export { renderChain } from './terminal.ts';
 export { buildReport } from './build.ts';
 export { sweepReport } from './sweep.ts';
 
@@ -22,5 +26,5 @@ export const formatOfFile = (path: string): ReportFormat | undefined =>
 
 export function render(report: Report, format: ReportFormat, options: RenderOptions = {}): string {
   if (format === 'json') return `${JSON.stringify(report, undefined, 2)}\n`;
-  return renderTerminal(report, options.width, options.color);
+  return renderTerminal(report, options);
 }

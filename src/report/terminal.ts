@@ -11,8 +11,25 @@ const MAX_NOTES = 8;
 const SEVERITY_STYLES = { critical: 'red', major: 'yellow', minor: 'blue' } as const;
 const VERDICT_STYLES = { incidents: 'bold', healthy: 'green', inconclusive: 'yellow' } as const;
 
-export function renderTerminal(report: Report, width = DEFAULT_WIDTH, color = false): string {
-  const screen = new Screen(Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, width)), color);
+export interface TerminalOptions {
+  /** Use terminal colours. */
+  readonly color?: boolean;
+  /** The terminal's columns. */
+  readonly width?: number;
+}
+
+const screenFor = ({ width = DEFAULT_WIDTH, color = false }: TerminalOptions) =>
+  new Screen(Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, width)), color);
+
+/** One chain as the summary draws it. The statements must have been masked. */
+export function renderChain(chain: readonly Statement[], options: TerminalOptions = {}): string {
+  const screen = screenFor(options);
+  drawChain(screen, chain);
+  return screen.toString();
+}
+
+export function renderTerminal(report: Report, options: TerminalOptions): string {
+  const screen = screenFor(options);
   screen.row({ column: 0, text: say.headline(report), style: VERDICT_STYLES[report.verdict] });
   for (const text of [...report.clusters.map(say.clusterLine), `Read ${say.amountRead(report)}`])
     screen.row({ column: 0, text, style: 'dim' });

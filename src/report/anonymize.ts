@@ -1,0 +1,71 @@
+import { isKind, type Cluster, type GroupKind, type Report } from '../contract/index.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { Anonymizer, type AliasMap, type Identifier } from '../redact/index.ts';
+import { mapText } from './sweep.ts';
+
+/** Fields that name the site. A report may quote their values anywhere, with nothing around to tell what they are. */
+const FIELDS: readonly (readonly [GroupKind, path: string, Identifier[0]])[] = [
+  [Kinds.Node, 'metadata.name', 'host'],
+  [Kinds.Pod, 'spec.nodeName', 'host'],
+  [Kinds.Machine, 'status.nodeRef.name', 'host'],
+  [Kinds.CapiMachine, 'status.nodeRef.name', 'host'],
+  [Kinds.Machine, 'metadata.name', 'host'],
+  [{ group: 'metal3.io', kind: 'BareMetalHost' }, 'metadata.name', 'host'],
+  [{ group: 'config.openshift.io', kind: 'DNS' }, 'spec.baseDomain', 'domain'],
+  [Kinds.IngressConfig, 'spec.domain', 'domain'],
+  [Kinds.HostedCluster, 'spec.dns.baseDomain', 'domain'],
+  [Kinds.ClusterVersion, 'spec.clusterID', 'cluster'],
+  [Kinds.HostedCluster, 'spec.clusterID', 'cluster'],
+  [Kinds.HostedCluster, 'spec.infraID', 'cluster'],
+  [Kinds.Infrastructure, 'status.infrastructureName', 'cluster'],
+  [Kinds.Infrastructure, 'status.platformStatus.gcp.projectID', 'account'],
+  [Kinds.Infrastructure, 'status.platformStatus.azure.resourceGroupName', 'account'],
+];
+
+/** Without `clusters`, as for a saved report, it goes by what the report itself shows. */
+export function anonymizeReport(
+  report: Report,
+  clusters: readonly Cluster[] = [],
+  earlier?: AliasMap,
+): { report: Report; aliases: AliasMap } {
+  const texts: string[] = [];
+  mapText(report, (text) => {
+    texts.push(text);
+    return text;
+  });
+  const anonymizer = new Anonymizer([...clusters.flatMap(inCluster), ...inReport(report)], texts, earlier);
+  const changed = mapText(report, (text) => anonymizer.replace(text));
+  return {
+    report: { ...changed, redaction: { ...report.redaction, anonymized: anonymizer.counts } },
+    aliases: anonymizer.map,
+  };
+}
+
+function inCluster(cluster: Cluster): Identifier[] {
+  const named = FIELDS.flatMap(([kind, path, type]) =>
+    cluster.list(kind).map((object): Identifier => [type, object.at(path).string() ?? '']),
+  );
+  const hosts = [
+    ...cluster.logs.map(({ origin }) => origin.node),
+    ...cluster.list(Kinds.Node).map((node) => node.label('kubernetes.io/hostname').string()),
+  ];
+  return [...named, ...hosts.map((name = ''): Identifier => ['host', name])];
+}
+
+function inReport({ clusters, incidents, ignored, notes }: Report): Identifier[] {
+  const objects = [
+    ...clusters.flatMap(({ overview }) => overview.nodes.map(({ object }) => object)),
+    ...[...incidents, ...ignored.map(({ incident }) => incident)].flatMap(
+      ({ roots, affected, candidates, ruledOut }) => [
+        ...roots,
+        ...affected,
+        ...[...candidates, ...ruledOut].map(({ object }) => object),
+      ],
+    ),
+    ...notes.flatMap((note) => note.objects),
+  ];
+  return [
+    ...objects.filter((object) => isKind(object, Kinds.Node)).map(({ name }): Identifier => ['host', name]),
+    ...clusters.map(({ name }): Identifier => ['cluster', name]),
+  ];
+}
