@@ -1,89 +1,61 @@
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
-import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import glob from 'fast-glob';
-import { extract } from 'tar-stream';
-import { XzReadableStream } from 'xz-decompress';
-import { InputError, type Input, type InputVisitor } from './file.ts';
-import type { Limits } from './limits.ts';
+import { createReadStream, statSync, type Stats } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { addAbortSignal, type Readable } from 'node:stream';
+import { Budget, type ReadOptions } from './budget.ts';
+import { asBuffer, CHUNK } from './byte-reader.ts';
+import { fileOnDisk, listFolder, whyUnreadable } from './disk.ts';
+import { Damage, InputError, type Input, type InputVisitor, type Member } from './file.ts';
+import { Unpacker } from './unpacker.ts';
 
-export * from './file.ts';
+export type { ReadOptions } from './budget.ts';
+export { InputError, tooLargeToHold, type Input, type InputFile, type InputVisitor, type Loss } from './file.ts';
 export * from './limits.ts';
-
-export interface ReadOptions {
-  readonly limits: Limits;
-  readonly signal?: AbortSignal;
-  /** Bytes of the input as it is stored, so far and, if that is known, in all. */
-  readonly onProgress?: (bytes: number, total: number | undefined) => void;
-}
-
-const HEAD = 64 * 1024;
-const CHUNK = 1024 * 1024;
 
 export const nameOfInput = (input: Input): string =>
   typeof input !== 'string' ? input.name : input === '-' ? 'stdin' : basename(resolve(input));
 
-/** Visits every file once. Gives the number of bytes that they unpack to. */
+/** Visits every file once, and gives the number of bytes in them. Past a limit it rejects with an `InputError`. */
 export async function readInput(input: Input, visitor: InputVisitor, options: ReadOptions): Promise<number> {
-  let bytes = 0;
+  const budget = new Budget(nameOfInput(input), options);
+  const unpacker = new Unpacker(visitor, budget);
+  const content = await contentOf(input, visitor, options.signal);
+  budget.expect(Array.isArray(content) ? content.reduce((sum, { size = 0 }) => sum + size, 0) : content.size);
+  await (Array.isArray(content) ? unpacker.readAll(content) : unpacker.readSole(content));
+  budget.finish();
+  return budget.unpacked;
+}
 
-  async function visit(path: string, source: AsyncIterable<Buffer>, prefix = `${path}!/`): Promise<void> {
-    options.signal?.throwIfAborted();
-    const iterator = source[Symbol.asyncIterator]();
-    const first: Buffer[] = [];
-    for (let size = 0; size < HEAD;) {
-      const next = await iterator.next();
-      if (next.done) break;
-      first.push(next.value);
-      size += next.value.length;
-    }
-    const head = Buffer.concat(first);
-    async function* chunks() {
-      yield head;
-      for (let next = await iterator.next(); !next.done; next = await iterator.next()) yield next.value;
-    }
-    const ignore = () => undefined;
-    if (head[0] === 0x1f && head[1] === 0x8b) {
-      await visit(path, pipeline(chunks(), createGunzip({ chunkSize: CHUNK }), ignore), prefix);
-    } else if (head.toString('latin1', 1, 5) === '7zXZ') {
-      const plain = new XzReadableStream(Readable.toWeb(Readable.from(chunks())) as ReadableStream<Uint8Array>);
-      await visit(path, Readable.from(plain, { objectMode: false }), prefix);
-    } else if (head.toString('latin1', 257, 262) === 'ustar') {
-      const tar = extract();
-      Readable.from(chunks())
-        .on('error', (error) => {
-          tar.destroy(error);
-        })
-        .pipe(tar);
-      for await (const entry of tar) {
-        if (entry.header.type === 'file')
-          await visit(prefix + entry.header.name.replace(/^\.\//, ''), entry as AsyncIterable<Buffer>);
-        else entry.resume();
-      }
-    } else {
-      const whole = async () => Buffer.concat((await Readable.from(chunks()).toArray()) as Buffer[]);
-      bytes += head.length;
-      await visitor.file({ path, head, chunks, whole });
-    }
-    while (!(await iterator.next()).done);
-  }
+async function contentOf(input: Input, visitor: InputVisitor, signal?: AbortSignal): Promise<Member | Member[]> {
+  if (typeof input !== 'string') return Object.entries(input.files).map(([name, content]) => inMemory(name, content));
+  const name = nameOfInput(input);
+  if (input === '-') return { name, open: () => fromPipe(process.stdin, signal) };
+  const stats = statOf(input);
+  if (stats.isDirectory()) return listFolder(input, visitor);
+  if (stats.isFile()) return fileOnDisk(name, input, stats.size);
+  return { name, open: () => fromPipe(createReadStream(input, { highWaterMark: CHUNK }), signal) };
+}
 
-  if (typeof input !== 'string') {
-    for (const [path, content] of Object.entries(input.files)) await visit(path, Readable.from([Buffer.from(content)]));
-  } else if (input === '-') {
-    await visit('stdin', process.stdin, '');
-  } else {
-    const info = await stat(input).catch(() => {
-      throw new InputError(`${input} does not exist.`);
-    });
-    const open = (path: string) => createReadStream(path, { highWaterMark: CHUNK });
-    if (!info.isDirectory()) await visit(basename(input), open(input), '');
-    else {
-      const paths = await glob('**', { cwd: input, dot: true, followSymbolicLinks: false });
-      for (const path of paths.sort()) await visit(path, open(join(input, path)));
-    }
+function statOf(path: string): Stats {
+  try {
+    return statSync(path);
+  } catch (error) {
+    throw new InputError(`${path} ${whyUnreadable(error)}.`);
   }
-  return bytes;
+}
+
+function inMemory(name: string, content: string | Uint8Array): Member {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : asBuffer(content);
+  function* open() {
+    for (let at = 0; at < bytes.length; at += CHUNK) yield bytes.subarray(at, at + CHUNK);
+  }
+  return { name, size: bytes.length, open };
+}
+
+async function* fromPipe(stream: Readable, signal?: AbortSignal): AsyncGenerator<Buffer> {
+  try {
+    yield* (signal ? addAbortSignal(signal, stream) : stream) as AsyncIterable<Buffer>;
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw new Damage(`It ${whyUnreadable(error)}.`);
+  }
 }

@@ -74,3 +74,8 @@ export function formatLimit({ unit }: Limit, value: number): string {
   const power = unit === 'size' ? PREFIXES.findLastIndex((_, index) => value % KiB ** index === 0) : 0;
   return power > 0 ? `${value / KiB ** power}${PREFIXES[power] ?? ''}iB` : String(value);
 }
+
+/** Ends a sentence: `more than 8; raise --max-nesting to read it`. */
+export function pastLimit(limits: Limits, name: keyof Limits, unit = ''): string {
+  return `more than ${formatLimit(LIMITS[name], limits[name])}${unit && ` ${unit}`}; raise ${LIMITS[name].flag} to read it`;
+}
