@@ -69,6 +69,9 @@ function scanValue(bytes: Buffer, from: number): Layout | undefined {
     const byte = bytes[at];
     if (byte === QUOTE) {
       lastString = at;
+      // Go writes `null` for a list without items.
+      const none = !list && depth === 1 && /^"items":\s?null/.exec(bytes.toString('latin1', at, at + 13))?.[0];
+      if (none) list = { start: at + none.length - 'null'.length, end: at + none.length, depth };
       // A string ends with its line at the latest, so that a lost quote does not turn the rest inside out.
       for (at++; at < bytes.length && bytes[at] !== QUOTE && bytes[at] !== 0x0a; at++)
         if (bytes[at] === BACKSLASH) at++;

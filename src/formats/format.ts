@@ -13,8 +13,12 @@ export interface Format {
 }
 
 export interface FormatReader {
+  /** A file or nested archive that is not worth opening. Asked of every format before any reads it. */
+  ignores?(path: string): boolean;
   /** Takes the file by its path and head, or gives `undefined` to leave it to the next format. */
   read(file: InputFile): Promise<Outcome> | Outcome | undefined;
   /** After the input's last file: files come in any order, so conclusions from several of them belong here. */
   finish?(): void;
+  /** Asked after `finish` of a file that no format recognised: whether it is known to be harmless. */
+  excuses?(path: string): boolean;
 }

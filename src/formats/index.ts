@@ -1,16 +1,17 @@
-import { buildCluster, type ClusterModel } from '../cluster/index.ts';
-import { groupBy, type InputCoverage } from '../contract/index.ts';
-import { nameOfInput, readInput, type Input, type InputFile, type ReadOptions } from '../input/index.ts';
-import { clusterInfo } from './cluster-info.ts';
+import type { ClusterModel } from '../cluster/index.ts';
+import type { InputCoverage } from '../contract/index.ts';
+import { nameOfInput, readInput, type Input, type ReadOptions } from '../input/index.ts';
+import { clustersOf } from './clusters/index.ts';
+import { collectors } from './collectors/index.ts';
+import { Dispatcher } from './dispatcher.ts';
 import type { Format } from './format.ts';
-import { inspect } from './inspect.ts';
-import { Intake, type Reading } from './intake.ts';
+import { Intake, type Reading, type Site } from './intake.ts';
 import { looseFormats } from './loose/index.ts';
 
 export type { LogSink, OpenedLog, Reading } from './intake.ts';
 
 /** The first format that takes a file reads it. */
-const FORMATS: readonly Format[] = [inspect, clusterInfo, ...looseFormats];
+const FORMATS: readonly Format[] = [...collectors, ...looseFormats];
 
 export interface Captured {
   /** Empty when no input holds cluster data. */
@@ -24,51 +25,14 @@ export async function readClusters(
   reading: Reading,
   options: ReadOptions,
 ): Promise<Captured> {
-  const intakes: Intake[] = [];
+  const sites: Site[][] = [];
   const coverage: InputCoverage[] = [];
   for (const [index, input] of inputs.entries()) {
-    const intake = new Intake(index, reading);
-    coverage.push(await readOne(input, intake, options));
-    intakes.push(intake);
+    const intake = new Intake(index, reading, nameOfInput(input));
+    const dispatcher = new Dispatcher(intake, FORMATS);
+    const bytes = await readInput(input, dispatcher, options);
+    coverage.push(dispatcher.finish(bytes));
+    sites.push([...intake.sites.values()]);
   }
-  const byName = groupBy(
-    intakes.flatMap((intake) => [...intake.clusters]),
-    ([name]) => name,
-  );
-  const clusters = [...byName].map(([name, parts]) =>
-    buildCluster(
-      name || 'cluster',
-      parts.map(([, records]) => records),
-    ),
-  );
-  return { clusters: clusters.filter((cluster) => cluster.kinds().length + cluster.logs.length > 0), inputs: coverage };
-}
-
-async function readOne(input: Input, intake: Intake, options: ReadOptions): Promise<InputCoverage> {
-  const readers = FORMATS.map((format) => ({ format, reader: format.open(intake) }));
-  const formats = new Set<string>();
-  const coverage = { files: 0, filesRead: 0, truncated: false };
-
-  async function file(file: InputFile) {
-    coverage.files++;
-    for (const { format, reader } of readers) {
-      const outcome = await reader.read(file);
-      if (outcome === undefined) continue;
-      if (outcome === 'unrecognised') break;
-      if (outcome === 'read') {
-        coverage.filesRead++;
-        formats.add(format.name);
-      }
-      return;
-    }
-    intake.skip(file.path, 'unrecognised', 'It holds no objects, logs or terminal output that could be recognised.');
-  }
-  function damage(path: string, reason: string, truncated = false) {
-    coverage.truncated ||= truncated;
-    intake.skip(path, 'damaged', reason);
-  }
-
-  const bytes = await readInput(input, { file, damage }, options);
-  for (const { reader } of readers) reader.finish?.();
-  return { name: nameOfInput(input), formats: [...formats].sort(), ...coverage, bytes };
+  return { clusters: clustersOf(sites.flat(), reading.warnings), inputs: coverage };
 }

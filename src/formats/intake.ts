@@ -1,9 +1,10 @@
 import { Records, type LogRecord } from '../cluster/index.ts';
 import type { LogOrigin, SkippedFile } from '../contract/index.ts';
-import { SourceFile, splitDocuments, type Part } from '../documents/index.ts';
+import { SourceFile, splitDocuments, type DocumentContext, type Part } from '../documents/index.ts';
 import type { InputFile, Limits } from '../input/index.ts';
 import type { Redactor } from '../redact/index.ts';
 import type { LogScanner } from '../scan/index.ts';
+import type { WholeList } from './objects.ts';
 
 /** What all inputs of one run share. */
 export interface Reading {
@@ -30,23 +31,51 @@ export interface LogSink<Result = void> {
   end(): Result;
 }
 
+/** One collector's root, or one folder of loose files: the least that is sure to tell of a single cluster. */
+export interface Site {
+  readonly input: number;
+  /** A prefix of its files' paths: empty, or ending in `/`. */
+  readonly root: string;
+  readonly records: Records;
+  /** The collectors that wrote it, by name. */
+  readonly collectors: Set<string>;
+}
+
+export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+
 /** Where the formats put what they find in one input. */
 export class Intake {
-  /** By name. `''` is the cluster that the input is about. */
-  readonly clusters = new Map<string, Records>();
+  /** By root. */
+  readonly sites = new Map<string, Site>();
+  /** The lists that `observe` found whole, for a collector that is told only by the files beside them. */
+  readonly wholeLists: WholeList[] = [];
+  /** Files may be missing that cannot be named. */
+  truncated = false;
   private readonly sources = new Map<string, SourceFile>();
+  private readonly roots = new Map<string, string>();
+  private readonly lossyFolders = new Set<string>();
 
   constructor(
     readonly input: number,
     readonly reading: Reading,
+    /** The input's base name, in which a collector may have written the time. */
+    readonly name = '',
   ) {}
 
-  /** The records of the cluster that the file at this path tells of. */
+  /** Says that a file belongs to the capture at `root`, and not just to its own folder. */
+  place(path: string, root: string): void {
+    this.roots.set(path, root);
+  }
+
+  siteAt(root: string): Site {
+    const site = this.sites.get(root) ?? { input: this.input, root, records: new Records(), collectors: new Set() };
+    this.sites.set(root, site);
+    return site;
+  }
+
+  /** Where to record what the file at this path tells. Which records make one cluster is settled after reading. */
   recordsFor(path: string): Records {
-    const name = /(?:^|\/)hostedcluster-([^/]+)\/(?:namespaces|cluster-scoped-resources)\//.exec(path)?.[1] ?? '';
-    const records = this.clusters.get(name) ?? new Records();
-    this.clusters.set(name, records);
-    return records;
+    return this.siteAt(this.roots.get(path) ?? folderOf(path)).records;
   }
 
   source(path: string): SourceFile {
@@ -56,15 +85,30 @@ export class Intake {
   }
 
   skip(path: string, category: SkippedFile['category'], reason: string, line?: number): void {
+    this.noteLoss(path);
     this.reading.skipped.push({ input: this.input, file: path, ...(line !== undefined && { line }), category, reason });
+  }
+
+  /** The file was not read in full, so its folder is no listing. */
+  noteLoss(path: string): void {
+    this.lossyFolders.add(folderOf(path));
+  }
+
+  /** Whether everything that lay directly in this folder was read. */
+  isIntact(folder: string): boolean {
+    return !this.truncated && !this.lossyFolders.has(folder);
+  }
+
+  contextFor(path: string): DocumentContext {
+    const onDamage = (line: number, reason: string) => {
+      this.skip(path, 'damaged', `Part of it is not valid YAML or JSON: ${reason}.`, line);
+    };
+    return { source: this.source(path), limits: this.reading.limits, onDamage };
   }
 
   /** Cuts YAML or JSON into its top-level values. `firstLine` is for bytes from the middle of a file. */
   split(path: string, bytes: Buffer, firstLine = 1): Part[] {
-    const onDamage = (line: number, reason: string) => {
-      this.skip(path, 'damaged', `Part of it is not valid YAML or JSON: ${reason}.`, line);
-    };
-    return [...splitDocuments(bytes, { source: this.source(path), limits: this.reading.limits, onDamage }, firstLine)];
+    return [...splitDocuments(bytes, this.contextFor(path), firstLine)];
   }
 
   /** The one way to read a log: `end` records it. `firstLine` is for a log that starts in the middle of a file. */
