@@ -1,0 +1,127 @@
+import {
+  compareText,
+  groupBy,
+  SEVERITIES,
+  type ClusterSummary,
+  type Incident,
+  type Report,
+  type Severity,
+} from '../contract/index.ts';
+
+export interface FleetReport {
+  /** The input that it was made from. */
+  readonly input: string;
+  /** Where a reader finds it, relative to the overview. */
+  readonly link: string;
+  readonly report: Report;
+}
+
+export interface FailedInput {
+  readonly input: string;
+  readonly error: string;
+}
+
+/** One cluster of one report. */
+export interface FleetCluster {
+  readonly input: string;
+  readonly link: string;
+  readonly name: string;
+  readonly version: string;
+  readonly platform: string;
+  readonly capturedAt: string;
+  readonly verdict: Report['verdict'];
+  readonly counts: Readonly<Record<Severity, number>>;
+  readonly ignored: number;
+  /** Worst first. */
+  readonly incidents: readonly Incident[];
+}
+
+export interface RecurringCause {
+  readonly cause: string;
+  readonly severity: Severity;
+  /** The title of its worst incident. */
+  readonly example: string;
+  readonly clusters: readonly FleetCluster[];
+  readonly versions: readonly Share[];
+  readonly platforms: readonly Share[];
+}
+
+/** `affected` of the fleet's `total` clusters with this value have the cause. */
+export interface Share {
+  readonly value: string;
+  readonly affected: number;
+  readonly total: number;
+}
+
+export interface FleetOverview {
+  /** The most widespread first. */
+  readonly causes: readonly RecurringCause[];
+  /** Worst first. */
+  readonly clusters: readonly FleetCluster[];
+  readonly failed: readonly FailedInput[];
+}
+
+const UNKNOWN = 'unknown';
+const VERDICTS = ['incidents', 'inconclusive', 'healthy'];
+
+export function summariseFleet(reports: readonly FleetReport[], failed: readonly FailedInput[]): FleetOverview {
+  const clusters = reports
+    .flatMap((one) => one.report.clusters.map((cluster) => describeCluster(one, cluster)))
+    .sort(worstFirst);
+  const occurrences = clusters.flatMap((cluster) => cluster.incidents.map((incident) => ({ cluster, incident })));
+  const causes = [...groupBy(occurrences, ({ incident }) => incident.cause).values()].flatMap((alike) => {
+    const [worst] = alike.map(({ incident }) => incident).sort(bySeverity);
+    const affected = [...new Set(alike.map(({ cluster }) => cluster))];
+    if (!worst) return [];
+    const versions = shares(affected, clusters, ({ version }) => /^.*?\d+\.\d+/.exec(version)?.[0] ?? version);
+    const platforms = shares(affected, clusters, ({ platform }) => platform);
+    return {
+      cause: worst.cause,
+      severity: worst.severity,
+      example: worst.title,
+      clusters: affected,
+      versions,
+      platforms,
+    };
+  });
+  causes.sort((a, b) => b.clusters.length - a.clusters.length || bySeverity(a, b) || compareText(a.cause, b.cause));
+  return { causes, clusters, failed };
+}
+
+function describeCluster({ input, link, report }: FleetReport, cluster: ClusterSummary): FleetCluster {
+  const incidents = report.incidents.filter((incident) => incident.cluster === cluster.name);
+  const count = (severity: Severity) => incidents.filter((incident) => incident.severity === severity).length;
+  return {
+    input,
+    link,
+    name: cluster.name,
+    version: cluster.version ? [cluster.distribution, cluster.version].filter(Boolean).join(' ') : UNKNOWN,
+    platform: cluster.platform ?? UNKNOWN,
+    capturedAt: cluster.capturedAt ?? '',
+    // The report's verdict says nothing of a quiet cluster beside one with incidents.
+    verdict: incidents.length > 0 ? 'incidents' : report.verdict === 'healthy' ? 'healthy' : 'inconclusive',
+    counts: { critical: count('critical'), major: count('major'), minor: count('minor') },
+    ignored: report.ignored.filter(({ incident }) => incident.cluster === cluster.name).length,
+    incidents,
+  };
+}
+
+const bySeverity = (a: { severity: Severity }, b: { severity: Severity }) =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+
+const worstFirst = (a: FleetCluster, b: FleetCluster) =>
+  (SEVERITIES.map((severity) => b.counts[severity] - a.counts[severity]).find(Boolean) ?? 0) ||
+  VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) ||
+  compareText(a.input, b.input) ||
+  compareText(a.link, b.link);
+
+function shares(
+  affected: readonly FleetCluster[],
+  all: readonly FleetCluster[],
+  valueOf: (cluster: FleetCluster) => string,
+): Share[] {
+  const totals = groupBy(all, valueOf);
+  return [...groupBy(affected, valueOf)]
+    .map(([value, { length }]) => ({ value, affected: length, total: totals.get(value)?.length ?? length }))
+    .sort((a, b) => b.affected - a.affected || compareText(a.value, b.value));
+}
