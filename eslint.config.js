@@ -17,7 +17,7 @@ const LAYERS = {
   engine: ['contract'],
   report: ['contract', 'kube', 'redact', 'views', 'engine'],
 };
-const OUTER = ['cli', 'analyzers', '(analyze|capture|coverage|index)\\.ts'];
+const OUTER = ['cli', 'explore', 'diff', 'site', 'fleet', 'preflight', 'analyzers', '(analyze|capture|coverage)\\.ts'];
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const onlyLayers = (allowed, outer) => ({

@@ -1,17 +1,19 @@
 import { analyzers } from '../analyzers/index.ts';
-import { readCapture, type Capture, type CaptureOptions } from './capture.ts';
+import { readCapture, type Capture } from './capture.ts';
 import type { Analyzer, Report } from './contract/index.ts';
 import { coverageOf, isUnderstood } from './coverage.ts';
 import { diagnose, type Diagnosis } from './engine/index.ts';
 import type { Input } from './input/index.ts';
+import type { AnalyzeOptions } from './options.ts';
 import { createSiteRedactor, type AliasMap, type Redactor } from './redact/index.ts';
-import { anonymizeReport, buildReport } from './report/index.ts';
+import { anonymizeReport, buildReport, sweepReport } from './report/index.ts';
+import { setAside } from './site/ignore.ts';
 
-export interface AnalyzeOptions extends Omit<CaptureOptions, 'analyzers' | 'redactor'> {
-  /** RE2 patterns to mask besides credentials. */
-  readonly redact?: readonly string[];
-  /** Replace what identifies the site with aliases. Those of an earlier map are kept. */
+export interface AnalysisOptions extends Omit<AnalyzeOptions, 'anonymize'> {
+  /** Given an earlier map, its aliases are kept. */
   readonly anonymize?: boolean | AliasMap;
+  /** In place of the one that masks credentials, for commands that can be told not to. */
+  readonly redactor?: Redactor;
 }
 
 /** A report with what it was made from, for commands that look further. */
@@ -26,20 +28,25 @@ export interface Analysis {
 
 export async function runAnalysis(
   inputs: readonly Input[],
-  options: AnalyzeOptions = {},
-  checks: readonly Analyzer[] = analyzers,
+  options: AnalysisOptions = {},
+  builtIn: readonly Analyzer[] = analyzers,
 ): Promise<Analysis> {
-  const redactor = await createSiteRedactor(options.redact);
-  const capture = await readCapture(inputs, { ...options, analyzers: checks, redactor });
+  const { rules = [], ignore = [], anonymize, limits, signal, onProgress } = options;
+  const checks = [...(await siteAnalyzers(rules, inputs)), ...builtIn];
+  const redactor = options.redactor ?? (await createSiteRedactor(options.redact));
+  const capture = await readCapture(inputs, { analyzers: checks, redactor, limits, signal, onProgress });
+  signal?.throwIfAborted();
+
   const diagnoses = capture.clusters.map((cluster) => diagnose(cluster, checks));
   const coverage = coverageOf(capture, diagnoses);
-  const report = buildReport(diagnoses, coverage, isUnderstood(capture.clusters, coverage), redactor);
-  const { anonymize } = options;
+  const understood = isUnderstood(capture.clusters, coverage);
+  const whole = buildReport(diagnoses, coverage, understood, redactor);
+  const report = ignore.length > 0 ? sweepReport(setAside(whole, ignore, understood), redactor) : whole;
   const anonymized = anonymize && anonymizeReport(report, capture.clusters, anonymize === true ? undefined : anonymize);
   return { capture, diagnoses, redactor, report, ...anonymized };
 }
 
-/** Diagnoses the clusters in the inputs. Rejects with an `InputError` if they hold no cluster data. */
-export async function analyze(inputs: Input | readonly Input[], options: AnalyzeOptions = {}): Promise<Report> {
-  return (await runAnalysis([inputs].flat(), options)).report;
+/** CEL and the schema library are slow to load, so a run without rules leaves them alone. */
+export async function siteAnalyzers(rules: readonly string[], inputs: readonly Input[]): Promise<Analyzer[]> {
+  return rules.length > 0 ? (await import('./site/rules.ts')).loadRules(rules, inputs) : [];
 }

@@ -4,6 +4,7 @@ import {
   compareText,
   groupBy,
   kindKey,
+  qualifiedName,
   uniqueBy,
   type Certainty,
   type Cluster,
@@ -19,7 +20,11 @@ export function coverageOf(capture: Capture, diagnoses: readonly Diagnosis[]): C
     inputs: [...capture.inputs],
     skipped: skipped.sort((a, b) => a.input - b.input || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0)),
     kinds: capture.clusters.flatMap(kindCoverage),
-    logs: [],
+    logs: capture.clusters.map(({ name, logs }) => ({
+      cluster: name,
+      namespaces: [...new Set(logs.flatMap(({ origin }) => origin.namespace ?? []))].sort(),
+      files: new Set(logs.map(({ file }) => file)).size,
+    })),
     warnings: [
       ...cutShort.map(({ name }) => `${name} is cut short. Only what comes before the cut was analysed.`),
       ...new Set(capture.warnings),
@@ -68,7 +73,13 @@ function kindCoverage(cluster: ClusterModel): KindCoverage[] {
         objects: cluster.list(kind).length,
         complete: scope('proven'),
         likelyComplete: scope('likely'),
-        unlisted: [],
+        unlisted:
+          kind.kind === 'Event'
+            ? []
+            : cluster
+                .list(kind)
+                .filter((object) => !cluster.listing(kind, object.namespace))
+                .map(qualifiedName),
       };
     });
 }

@@ -1,23 +1,72 @@
-import { Command, CommanderError, Option } from 'commander';
-import { writeFileSync } from 'node:fs';
-import { analyze } from '../analyze.ts';
+import { basename } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../input/index.ts';
-import { formatOfFile, render, REPORT_FORMATS, type ReportFormat } from '../report/index.ts';
+import { RedactionError } from '../redact/index.ts';
+import { ReportError } from '../report/index.ts';
+import { analyzeCommand } from './commands/analyze.ts';
+import { analyzersCommand } from './commands/analyzers.ts';
+import { batchCommand } from './commands/batch.ts';
+import { diffCommand } from './commands/diff.ts';
+import { getCommand } from './commands/get.ts';
+import { logsCommand } from './commands/logs.ts';
+import { renderCommand } from './commands/render.ts';
+import { whyCommand } from './commands/why.ts';
+import { withExamples } from './flags.ts';
+import { ClosedPipe, EXIT, print, warn } from './streams.ts';
 
-const program = new Command('gatherlens').exitOverride();
-program
-  .command('analyze', { isDefault: true })
-  .argument('<input...>')
-  .addOption(new Option('--format <format>').choices(REPORT_FORMATS).default('text'))
-  .option('-o, --output <file>', 'write a report', (file: string, files: string[]) => [...files, file], [])
-  .action(async (inputs: string[], { format, output }: { format: ReportFormat; output: string[] }) => {
-    const report = await analyze(inputs);
-    for (const file of output) writeFileSync(file, render(report, formatOfFile(file) ?? 'text'));
-    process.stdout.write(render(report, format));
-  });
+/** Linked as `kubectl-gatherlens`, it is called as `kubectl gatherlens`, and its help says so. */
+function nameAsCalled(): string {
+  const [, client] =
+    [process.argv0, process.argv[1] ?? '']
+      .map((path) => /^(kubectl|oc)-gatherlens/.exec(basename(path)))
+      .find(Boolean) ?? [];
+  return client ? `${client} gatherlens` : 'gatherlens';
+}
 
-program.parseAsync().catch((error: unknown) => {
-  if (error instanceof InputError) process.stderr.write(`${error.message}\n`);
-  else if (!(error instanceof CommanderError)) throw error;
-  process.exitCode = 2;
-});
+function createProgram(): Command {
+  const program = new Command(nameAsCalled())
+    .description('Finds why a captured Kubernetes or OpenShift cluster is failing, and proves it. Works offline.')
+    .version(manifest.version)
+    .exitOverride()
+    .configureOutput({
+      writeOut: print,
+      outputError: (text) => {
+        warn(text.trimEnd());
+      },
+    });
+  const commands = [
+    analyzeCommand,
+    whyCommand,
+    getCommand,
+    logsCommand,
+    diffCommand,
+    renderCommand,
+    analyzersCommand,
+    batchCommand,
+  ];
+  for (const create of commands)
+    program.addCommand(create().copyInheritedSettings(program), { isDefault: create === analyzeCommand });
+  return withExamples(
+    program,
+    'gatherlens must-gather.tar.gz -o report.html',
+    'gatherlens why must-gather.tar.gz node/worker-3',
+    'gatherlens help analyze',
+  );
+}
+
+function fail(error: unknown): void {
+  if (error instanceof ClosedPipe || (error instanceof CommanderError && error.exitCode === 0)) return;
+  process.exitCode = EXIT.unusable;
+  if (error instanceof CommanderError) return;
+  const isUsers = error instanceof InputError || error instanceof RedactionError || error instanceof ReportError;
+  const detail = error instanceof Error && process.env.GATHERLENS_DEBUG ? (error.stack ?? '') : String(error);
+  warn(isUsers ? error.message : `gatherlens failed unexpectedly: ${detail}. GATHERLENS_DEBUG=1 shows where.`);
+}
+
+// Nobody is left to tell if standard error itself is closed.
+process.stderr.on('error', () => undefined);
+const args = process.argv.slice(2);
+createProgram()
+  .parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' })
+  .catch(fail);

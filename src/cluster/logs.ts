@@ -25,7 +25,7 @@ class KeptLogLine extends ClockedMoment implements LogLine {
   cite(focus?: string): Evidence {
     const time = this.time();
     const evidence = this.source.quote(this.kept.passage, this.kept.span, focus);
-    return time === undefined ? evidence : { ...evidence, time: new Date(time).toISOString() };
+    return { ...evidence, ...(time !== undefined && { time: new Date(time).toISOString() }), fromLog: true };
   }
 
   protected instant(): Instant {

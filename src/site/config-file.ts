@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { InputError } from '../input/index.ts';
+import { readText } from '../read-text.ts';
 
 type Path = readonly PropertyKey[];
 
@@ -32,17 +32,6 @@ export async function readConfigFile<Content>(file: string, schema: z.ZodType<Co
     ),
   );
   throw new InputError(mistakes.join('\n'));
-}
-
-/** As Notepad and PowerShell save it, too. */
-export async function readText(file: string): Promise<string> {
-  const bytes = await readFile(file).catch((error: unknown) => {
-    throw new InputError(
-      `${file} cannot be read: ${error instanceof Error ? (error.message.split(',')[0] ?? '') : ''}.`,
-    );
-  });
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  return new TextDecoder(encoding).decode(bytes);
 }
 
 /** Of the deepest part of the path that is there. */

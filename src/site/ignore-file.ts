@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { readConfigFile } from './config-file.ts';
-import type { IgnoreEntry } from './ignore.ts';
+import type { IgnoreEntry } from '../options.ts';
 
 const text = (expected: string) => z.string(`expected ${expected}`).trim().min(1, `expected ${expected}`);
 

@@ -1,11 +1,5 @@
 import type { Incident, Report } from '../contract/index.ts';
-
-export interface IgnoreEntry {
-  /** An incident's id or its cause. `*` stands for any text. */
-  readonly incident: string;
-  readonly cluster?: string;
-  readonly reason: string;
-}
+import type { IgnoreEntry } from '../options.ts';
 
 /** Moves known issues to `ignored`. `isUnderstood` decides the verdict if no incident is left. */
 export function setAside(report: Report, entries: readonly IgnoreEntry[], isUnderstood: boolean): Report {

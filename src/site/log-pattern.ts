@@ -1,5 +1,6 @@
 import { RE2JS } from 're2js';
 import type { Signature } from '../contract/index.ts';
+import { InputError } from '../input/index.ts';
 import { MIN_LITERAL } from '../scan/index.ts';
 
 /** RE2 matches in linear time, whatever the pattern and the line. Throws on a syntax error. */
@@ -37,4 +38,21 @@ export function requiredLiteral(source: string): string | undefined {
     else runs.push('');
   }
   return runs.filter((run) => run.length >= MIN_LITERAL).sort((a, b) => b.length - a.length)[0];
+}
+
+/** A test of one line for `logs --grep`. Plain words never get as far as the slower RE2. */
+export function compileSearch(source: string, ignoreCase = false): (line: string) => boolean {
+  let pattern: RE2JS;
+  try {
+    pattern = RE2JS.compile(source, ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
+  } catch (error) {
+    throw new InputError(`--grep needs an RE2 regular expression: ${(error as Error).message}.`);
+  }
+  // Without repetition or groups, the built-in engine cannot backtrack either, and the two agree.
+  if (/^[\w !"#%&',/:;<=>@|~-]*$/.test(source)) {
+    const simple = new RegExp(source, ignoreCase ? 'i' : '');
+    return (line) => simple.test(line);
+  }
+  const literal = (ignoreCase ? undefined : requiredLiteral(source)) ?? '';
+  return (line) => line.includes(literal) && pattern.matcher(line).find();
 }

@@ -8,7 +8,7 @@ import type { Selector } from '../../kube/selectors.ts';
 import { redact, type Redactor } from '../../redact/index.ts';
 import { selects } from '../../views/selectors.ts';
 import { explainAbsence, findKind, findRef } from '../find.ts';
-import { formatTable } from '../text.ts';
+import { formatTable } from '../table.ts';
 import { NONE, show, showAge, UNKNOWN } from './cells.ts';
 import { columnsOf } from './columns.ts';
 import { maskedValue } from './masked-value.ts';

@@ -1,12 +1,8 @@
-import { stripVTControlCharacters } from 'node:util';
-
-/** Text from a dump must not drive the terminal. */
-export const inert = (text: string): string =>
-  stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
+import { printable } from '../redact/index.ts';
 
 /** Aligned as kubectl does it. */
 export function formatTable(rows: readonly (readonly string[])[]): string {
-  const cells = rows.map((row) => row.map((cell) => inert(cell).replace(/\s*\n\s*/g, ' ')));
+  const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/\s+/g, ' ')));
   const widths = (cells[0] ?? []).map((_, column) =>
     cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
   );

@@ -1,0 +1,85 @@
+import { extname } from 'node:path';
+import { Command, Option } from 'commander';
+import { runAnalysis } from '../../analyze.ts';
+import type { Report, Severity } from '../../contract/index.ts';
+import { compare } from '../../diff/compare.ts';
+import { renderDiff, type DiffFormat } from '../../diff/render.ts';
+import { InputError } from '../../input/index.ts';
+import { sweepReport } from '../../report/index.ts';
+import { setAside } from '../../site/ignore.ts';
+import { checkWritable, writeAtomically } from '../../write-file.ts';
+import {
+  addOptions,
+  clusterOption,
+  failOn,
+  failOnOption,
+  ignoreFrom,
+  limitOptions,
+  limitsFrom,
+  MASK_NOTHING,
+  noRedactOption,
+  redactOption,
+  redactorFrom,
+  repeatable,
+  siteOptions,
+  withExamples,
+  type SiteFlags,
+} from '../flags.ts';
+import type { LookFlags } from '../open-cluster.ts';
+import { withProgress } from '../progress.ts';
+import { isSavedReport, readSavedReport } from '../saved-report.ts';
+import { print, terminal } from '../streams.ts';
+
+const FORMATS: Record<string, DiffFormat> = { '.txt': 'text', '.md': 'markdown', '.json': 'json' };
+
+export function diffCommand(): Command {
+  const command = new Command('diff')
+    .description('tell which incidents a later capture shows resolved, new, unchanged or moved')
+    .argument('<before>', 'a dump or a saved JSON report')
+    .argument('<after>', 'likewise')
+    .action(run);
+  const options = [
+    repeatable('-o, --output <file>', 'write it in the format that the extension names: .md, .json or .txt'),
+    new Option('--format <format>', 'what goes to standard output').choices(Object.values(FORMATS)).default('text'),
+    failOnOption('a new incident'),
+  ];
+  return withExamples(
+    addOptions(command, options, clusterOption(), siteOptions(), redactOption(), noRedactOption(), limitOptions()),
+    'gatherlens diff monday.tar.gz tuesday.tar.gz',
+    'gatherlens diff report.json tuesday.tar.gz -o diff.md --fail-on major',
+  );
+}
+
+type Flags = LookFlags & SiteFlags & { output?: string[]; format: DiffFormat; failOn?: Severity };
+
+async function run(first: string, second: string, flags: Flags): Promise<void> {
+  const files = (flags.output ?? []).map((file) => {
+    const format = FORMATS[extname(file).toLowerCase()];
+    if (!format) throw new InputError(`The name ${file} tells no format. End it with .md, .json or .txt.`);
+    checkWritable(file, [first, second]);
+    return { file, format };
+  });
+  const diff = compare(await reportOf(first, flags), await reportOf(second, flags));
+  failOn(flags.failOn, diff.new);
+  for (const { file, format } of files) writeAtomically(file, renderDiff(diff, format));
+  print(renderDiff(diff, flags.format, terminal()));
+}
+
+async function reportOf(input: string, flags: Flags): Promise<Report> {
+  const redactor = (await redactorFrom(flags)) ?? MASK_NOTHING;
+  const options = { redactor, rules: flags.rules, limits: limitsFrom(flags) };
+  const whole = (await isSavedReport(input))
+    ? await readSavedReport(input)
+    : (await withProgress((onProgress) => runAnalysis([input], { ...options, onProgress }))).report;
+  const report = sweepReport(setAside(whole, await ignoreFrom(flags), whole.verdict !== 'inconclusive'), redactor);
+  return flags.cluster === undefined ? report : onlyCluster(report, flags.cluster, input);
+}
+
+function onlyCluster(report: Report, name: string, input: string): Report {
+  const clusters = report.clusters.filter((cluster) => cluster.name === name);
+  if (clusters.length === 0)
+    throw new InputError(
+      `${input} holds no cluster ${name}, only ${report.clusters.map((one) => one.name).join(', ')}.`,
+    );
+  return { ...report, clusters, incidents: report.incidents.filter(({ cluster }) => cluster === name) };
+}

@@ -1,0 +1,55 @@
+import { Command } from 'commander';
+import { analyzers } from '../../../analyzers/index.ts';
+import { siteAnalyzers } from '../../analyze.ts';
+import { diagnose } from '../../engine/index.ts';
+import { renderWhy } from '../../explore/why-text.ts';
+import { why } from '../../explore/why.ts';
+import {
+  addOptions,
+  clusterOption,
+  limitOptions,
+  MASK_NOTHING,
+  namespaceOption,
+  noRedactOption,
+  redactOption,
+  rulesOption,
+  withExamples,
+  type SiteFlags,
+} from '../flags.ts';
+import { openCluster, type LookFlags } from '../open-cluster.ts';
+import { print, terminal, warn } from '../streams.ts';
+
+export function whyCommand(): Command {
+  const command = new Command('why')
+    .description('follow one object down to its root cause, with every quotation')
+    .argument('<input>')
+    .argument('<kind/name>')
+    .argument('[name]', 'if it is given apart from the kind')
+    .action(run);
+  return withExamples(
+    addOptions(
+      command,
+      namespaceOption(),
+      clusterOption(),
+      rulesOption(),
+      redactOption(),
+      noRedactOption(),
+      limitOptions(),
+    ),
+    'gatherlens why must-gather.tar.gz mcp/worker',
+    'gatherlens why must-gather.tar.gz deploy/web -n shop',
+  );
+}
+
+async function run(
+  input: string,
+  target: string,
+  name: string | undefined,
+  flags: LookFlags & SiteFlags,
+): Promise<void> {
+  const checks = [...(await siteAnalyzers(flags.rules ?? [], [input])), ...analyzers];
+  const { cluster, redactor = MASK_NOTHING } = await openCluster(input, flags, checks);
+  const diagnosis = diagnose(cluster, checks);
+  for (const id of diagnosis.failures.keys()) warn(`The analyzer ${id} failed, so this answer may be incomplete.`);
+  print(renderWhy(why(diagnosis, name ? `${target}/${name}` : target, flags.namespace), redactor, terminal()));
+}

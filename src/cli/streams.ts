@@ -1,0 +1,42 @@
+import { writeSync } from 'node:fs';
+import { createRedactor, printable, redact, type Redactor } from '../redact/index.ts';
+import type { RenderOptions } from '../report/index.ts';
+
+export const EXIT = { done: 0, thresholdMet: 1, unusable: 2, someInputsFailed: 3 } as const;
+
+/** The reader of standard output has had enough, as `head` does. That is no error. */
+export class ClosedPipe extends Error {}
+
+/** Blocks until the text is written, so that gigabytes of log never pile up in front of a slow reader. */
+export function print(text: string): void {
+  if (process.stdout.isTTY) {
+    process.stdout.write(text);
+    return;
+  }
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length;) {
+    try {
+      written += writeSync(process.stdout.fd, bytes, written);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code !== 'EAGAIN') throw code === 'EPIPE' ? new ClosedPipe() : error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+let errorRedactor: Redactor | undefined;
+
+/** Standard error gets pasted into tickets too, so a site's own patterns hold there as well. */
+export function maskErrorsWith(redactor: Redactor): void {
+  errorRedactor = redactor;
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${redact(printable(message), errorRedactor ?? createRedactor())}\n`);
+}
+
+export function terminal(): RenderOptions {
+  const { stdout } = process;
+  return stdout.isTTY ? { color: stdout.hasColors(), width: stdout.columns || undefined } : {};
+}

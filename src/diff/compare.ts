@@ -1,0 +1,111 @@
+import {
+  isDefined,
+  isSame,
+  listed,
+  nameOf,
+  objectKey,
+  type ClusterSummary,
+  type Incident,
+  type Report,
+} from '../contract/index.ts';
+import { changesOf, type Change } from './changes.ts';
+import { isCovered } from './covered.ts';
+
+/** What `diff --format json` prints. Fields may be added, never renamed or removed. */
+export interface Diff {
+  schemaVersion: 1;
+  before: ClusterSummary[];
+  after: ClusterSummary[];
+  new: Incident[];
+  /** The complaint is still there, and now has another root or cause. */
+  moved: { before: Incident; after: Incident }[];
+  unchanged: Incident[];
+  /** Gone from the second report, which could not have shown it. */
+  notChecked: { incident: Incident; reason: string }[];
+  resolved: Incident[];
+  changes: Change[];
+  warnings: string[];
+}
+
+export function compare(before: Report, after: Report): Diff {
+  const partnerOf = pairClusters(before, after);
+  const unmatched = new Set([...after.incidents, ...after.ignored.map(({ incident }) => incident)]);
+  const take = (old: Incident, isMatch: (incident: Incident) => boolean) => {
+    const match = [...unmatched].find(
+      (incident) => incident.cluster === partnerOf.get(old.cluster)?.name && isMatch(incident),
+    );
+    if (match) unmatched.delete(match);
+    return match;
+  };
+
+  const same = before.incidents.map((old) => ({ old, now: take(old, ({ id }) => id === old.id) }));
+  const rest = same
+    .filter(({ now }) => !now)
+    .map(({ old }) => ({ old, now: take(old, (other) => shareObjects(old, other)) }));
+  const gone = rest
+    .filter(({ now }) => !now)
+    .map(({ old }) => ({ incident: old, reason: whyUnchecked(old, after, partnerOf.get(old.cluster)) }));
+  const wasIgnored = ({ id }: Incident) => before.ignored.some(({ incident }) => incident.id === id);
+  const lasting = after.incidents.filter((incident) => unmatched.has(incident));
+
+  return {
+    schemaVersion: 1,
+    before: before.clusters,
+    after: after.clusters,
+    new: lasting.filter((incident) => !wasIgnored(incident)),
+    moved: rest.flatMap(({ old, now }) => (now ? [{ before: old, after: now }] : [])),
+    unchanged: [...same.map(({ now }) => now).filter(isDefined), ...lasting.filter(wasIgnored)],
+    notChecked: gone.flatMap(({ incident, reason }) => (reason ? [{ incident, reason }] : [])),
+    resolved: gone.filter(({ reason }) => !reason).map(({ incident }) => incident),
+    changes: before.clusters.flatMap((cluster) => changesOf(cluster, partnerOf.get(cluster.name), before, after)),
+    warnings: before.clusters.flatMap((cluster) => warningsOn(cluster, partnerOf.get(cluster.name))),
+  };
+}
+
+/** By name, except that a paste, which may not show one, goes with the only cluster of the other side. */
+function pairClusters(before: Report, after: Report): Map<string, ClusterSummary | undefined> {
+  const only = before.clusters.length === 1 && after.clusters.length === 1 ? after.clusters[0] : undefined;
+  return new Map(
+    before.clusters.map(({ name }) => [name, only ?? after.clusters.find((other) => other.name === name)]),
+  );
+}
+
+function shareObjects(old: Incident, now: Incident): boolean {
+  const objects = new Set([...now.roots, ...now.affected].map(objectKey));
+  return [...old.roots, ...old.affected].some((object) => objects.has(objectKey(object)));
+}
+
+function whyUnchecked(incident: Incident, after: Report, cluster: ClusterSummary | undefined): string | undefined {
+  if (!cluster) return `The cluster ${incident.cluster} is not in the second capture.`;
+  const objects = [...incident.chain.map(({ object }) => object), ...incident.roots].filter(
+    ({ inferred }) => !inferred,
+  );
+  const unseen = [...new Set(objects.filter((object) => !isCovered(object, after, cluster.name)).map(nameOf))];
+  if (unseen.length > 0) return `The second capture does not show ${listed(unseen)}.`;
+
+  const { logs, failedAnalyzers } = after.coverage;
+  const [complaint] = incident.chain;
+  const logged = logs.find((one) => one.cluster === cluster.name);
+  const namespace = complaint?.object.namespace;
+  const hasLogs = namespace ? logged?.namespaces.includes(namespace) : logged?.files;
+  if (complaint?.evidence.some(({ fromLog }) => fromLog) && !hasLogs)
+    return 'It showed in a log, and the second capture has no such logs.';
+  if (failedAnalyzers.length > 0 || after.verdict === 'inconclusive') return 'The second analysis is incomplete.';
+
+  const busy = after.notes.find(
+    (note) =>
+      note.category === 'in-progress' && note.objects.some((one) => objects.some((other) => isSame(one, other))),
+  );
+  return busy && `It is too early to tell: ${busy.title}.`;
+}
+
+function warningsOn(old: ClusterSummary, now: ClusterSummary | undefined): string[] {
+  if (!now) return [];
+  const isReversed = old.captureTimeKnown && now.captureTimeKnown && (now.capturedAt ?? '') < (old.capturedAt ?? '');
+  return [
+    ...(old.name === now.name ? [] : [`The first capture calls the cluster ${old.name} and the second ${now.name}.`]),
+    ...(isReversed
+      ? [`The second capture of ${now.name} is older than the first. Are the arguments the wrong way round?`]
+      : []),
+  ];
+}

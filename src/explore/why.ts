@@ -1,0 +1,87 @@
+import {
+  counted,
+  isKind,
+  isSame,
+  kubectl,
+  nameOf,
+  type Cluster,
+  type KubeObject,
+  type Note,
+  type ObjectRef,
+  type Statement,
+} from '../contract/index.ts';
+import { formatCommand, trace, type Diagnosis, type Trace } from '../engine/index.ts';
+import { InputError } from '../input/index.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { currentConditionsOf } from '../views/conditions.ts';
+import { isRecent, logsUnder } from '../views/logs.ts';
+import { isReady, isTerminating, podsOf } from '../views/pods.ts';
+import { explainAbsence, findKind, findRef } from './find.ts';
+
+/** What the analysis has to say about one object. */
+export interface Explanation {
+  readonly object: ObjectRef;
+  readonly traces: readonly Trace[];
+  /** For an object that is part of no incident: what was looked at. */
+  readonly checked: readonly string[];
+  readonly notes: readonly Pick<Note, 'category' | 'title'>[];
+  /** Incidents that it looks guilty of, and why it is not. */
+  readonly cleared: readonly { readonly incident: string; readonly statement: Statement }[];
+}
+
+/** `target` is `kind/name`. Throws an `InputError` for an object that is neither in the input nor in any incident. */
+export function why(diagnosis: Diagnosis, target: string, namespace: string | undefined): Explanation {
+  const { cluster, incidents, graph, notes } = diagnosis;
+  const [, resource, name] = /^([^/]+)\/(.+)$/.exec(target) ?? [];
+  if (!resource || !name) throw new InputError(`Name the object as kind/name, such as pod/${target}.`);
+  const named = graph.map(({ problem }) => problem.object);
+  const object = findRef(cluster, findKind(cluster, resource), name, namespace, named);
+
+  const own = trace(diagnosis, object);
+  // An owner such as a ReplicaSet is affected through its pods without being a link itself.
+  const traces =
+    own.length > 0
+      ? own
+      : podsOf(cluster, object)
+          .flatMap((pod) => trace(diagnosis, pod))
+          .slice(0, 1);
+  const found = cluster.get(object);
+  if (!found && traces.length === 0) throw new InputError(explainAbsence(cluster, object));
+  return {
+    object,
+    traces,
+    checked: found && traces.length === 0 ? checksOn(found, cluster) : [],
+    notes: notes
+      .filter(({ objects }) => objects.some((other) => isSame(other, object)))
+      .map(({ category, title }) => ({ category, title })),
+    cleared: incidents.flatMap(({ title, ruledOut }) =>
+      ruledOut
+        .filter((statement) => isSame(statement.object, object))
+        .map((statement) => ({ incident: title, statement })),
+    ),
+  };
+}
+
+function checksOn(object: KubeObject, cluster: Cluster): string[] {
+  const conditions = currentConditionsOf(object).map(({ type, status = 'not shown' }) => `${type}=${status}`);
+  const phase = object.at('status.phase').string();
+  const pods = isKind(object, Kinds.Pod) ? [] : podsOf(cluster, object);
+  const logs = logsUnder(cluster, object);
+  const warnings = cluster.eventsAbout(object).filter((event) => event.isWarning && isRecent(event));
+  const hasEvents =
+    cluster.list(Kinds.Event, object.namespace).length > 0 || cluster.listing(Kinds.Event, object.namespace);
+  const lines = logs.reduce((sum, log) => sum + log.lineCount, 0);
+  const whole = formatCommand(kubectl('get', object, '-o', 'yaml'), cluster.cli);
+  return [
+    phase && `Its phase is ${phase}.`,
+    conditions.length > 0 && `Its conditions are ${conditions.join(', ')}.`,
+    pods.length > 0 && `Ready pods: ${pods.filter(isReady).length} of ${pods.length}.`,
+    isTerminating(object)
+      ? 'It is being deleted.'
+      : object.at('metadata.deletionTimestamp').absent && 'It is not being deleted.',
+    hasEvents ? `It has ${counted(warnings.length, 'recent Warning event')}.` : 'Its events were not collected.',
+    logs.length > 0 && `${counted(logs.length, 'log')} of ${counted(lines, 'line')} scanned for known errors.`,
+    logs.length === 0 && podsOf(cluster, object).length > 0 && 'Its logs were not collected.',
+    !object.root.closed && `The input shows only part of ${nameOf(object)}. For the rest: ${whole}`,
+  ].filter((line) => typeof line === 'string');
+}
