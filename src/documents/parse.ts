@@ -1,4 +1,4 @@
-import { CORE_SCHEMA, load, YAMLException } from 'js-yaml';
+import { FAILSAFE_SCHEMA, load, Type, YAMLException } from 'js-yaml';
 
 /** Text that could not be read. `line` counts from 0 within that text. */
 export class ParseError extends Error {
@@ -15,8 +15,33 @@ export interface ParseLimits {
   readonly maxAliasExpansion: number;
 }
 
-// The default schema would make Dates of timestamps, and throw on the duplicate keys that real dumps have.
-const OPTIONS = { schema: CORE_SCHEMA, json: true };
+const scalar = (tag: string, form: RegExp, construct: (text: string) => unknown) =>
+  new Type(`tag:yaml.org,2002:${tag}`, {
+    kind: 'scalar',
+    resolve: (text: string | null) => form.test(text ?? ''),
+    construct,
+  });
+
+const anyTag = (prefix: string) =>
+  (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type(prefix, { kind, multi: true }));
+
+/**
+ * JSON's values and merge keys. The library's schemas would make Dates of timestamps, round a machine id of 32 digits,
+ * read the hash `12e3456` as a number, and refuse a tag that they do not know.
+ */
+const SCHEMA = FAILSAFE_SCHEMA.extend({
+  implicit: [
+    scalar('null', /^(?:|~|null|Null|NULL)$/, () => null),
+    scalar('bool', /^(?:true|True|TRUE|false|False|FALSE)$/, (text) => text.toLowerCase() === 'true'),
+    scalar('int', /^(?:[-+]?\d{1,15}|0x[\da-fA-F]{1,12}|0o[0-7]{1,16})$/, Number),
+    scalar('float', /^[-+]?(?:\d{1,15}\.\d{1,20}(?:[eE][-+]?\d\d?)?|\d[eE][-+]\d\d?)$/, Number),
+    scalar('merge', /^<<$/, (text) => text),
+  ],
+  explicit: [...anyTag('!'), ...anyTag('tag:')],
+});
+
+// `json` lets the later of two equal keys win, which real dumps need.
+const OPTIONS = { schema: SCHEMA, json: true };
 
 /** Reads YAML, and so JSON too, forgiving what redaction tools and terminals do to it. */
 export function parseYaml(text: string, limits: ParseLimits): unknown {

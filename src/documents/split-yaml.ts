@@ -1,12 +1,10 @@
 import { Document, type DocumentContext } from './document.ts';
-import { countNewlines, NEWLINE } from './newlines.ts';
+import { countNewlines } from './newlines.ts';
+import { ParseError, parseYaml } from './parse.ts';
 import type { Part } from './part.ts';
 import { isRecord } from './shown.ts';
-
-const SPACE = 0x20;
-const DASH = 0x2d;
-const HASH = 0x23;
-const isBlank = (byte: number | undefined) => byte === undefined || byte === SPACE || byte === NEWLINE || byte === 0x0d;
+import { splitJson } from './split-json.ts';
+import { documentsIn, firstContentLine, indentAt, nextLine, startsItem, type Extent } from './yaml-lines.ts';
 
 /**
  * Cuts YAML into documents and list items without parsing it. It works on bytes, so that one broken item costs only
@@ -14,69 +12,46 @@ const isBlank = (byte: number | undefined) => byte === undefined || byte === SPA
  */
 export function* splitYaml(bytes: Buffer, context: DocumentContext, firstLine: number): Generator<Part> {
   let line = firstLine;
-  for (let start = 0; start < bytes.length;) {
-    const end = nextSeparator(bytes, start);
-    const content = firstContentLine(bytes, start, end);
-    if (content < end) {
-      yield readPart(bytes.subarray(content, end), context, line + countNewlines(bytes, start, content));
-    }
-    const next = nextLine(bytes, end);
-    if (next < bytes.length) line += countNewlines(bytes, start, next);
-    start = next;
+  let counted = 0;
+  for (const extent of documentsIn(bytes)) {
+    line += countNewlines(bytes, counted, extent.start);
+    counted = extent.start;
+    const content = bytes.subarray(extent.start, extent.end);
+    if (extent.isFlow) yield* splitJson(content, context, line);
+    else yield readPart(content, context, line, extent);
   }
 }
 
-function nextSeparator(bytes: Buffer, from: number): number {
-  for (let at = from; at >= 0; at = bytes.indexOf('\n---', at) + 1 || -1) {
-    if (bytes.toString('latin1', at, at + 3) === '---' && isBlank(bytes[at + 3])) return at;
-  }
-  return bytes.length;
-}
-
-const nextLine = (bytes: Buffer, at: number) => bytes.indexOf(NEWLINE, at) + 1 || bytes.length;
-
-function indentAt(bytes: Buffer, line: number): number {
-  let at = line;
-  while (bytes[at] === SPACE) at++;
-  return at - line;
-}
-
-function firstContentLine(bytes: Buffer, from: number, end: number): number {
-  for (let line = from; line < end; line = nextLine(bytes, line)) {
-    const first = bytes[line + indentAt(bytes, line)];
-    if (!isBlank(first) && first !== HASH) return line;
-  }
-  return end;
-}
-
-const startsItem = (bytes: Buffer, at: number) => bytes[at] === DASH && isBlank(bytes[at + 1]);
-
-function readPart(bytes: Buffer, context: DocumentContext, line: number): Part {
+function readPart(bytes: Buffer, context: DocumentContext, line: number, { isCut }: Extent): Part {
   const indent = indentAt(bytes, 0);
   const isBareList = startsItem(bytes, indent);
   const opening = isBareList ? 0 : findItemsKey(bytes, indent);
   if (opening === undefined) {
-    return { type: 'single', document: new Document(context, { text: bytes.toString(), line, start: indent, indent }) };
+    const document = new Document(context, { text: bytes.toString(), line, start: indent, indent });
+    document.abridged = isCut;
+    return { type: 'single', document };
   }
 
   const openingEnd = nextLine(bytes, opening);
   const first = isBareList ? 0 : firstContentLine(bytes, openingEnd, bytes.length);
   const { items, end } = readItems(bytes, first, context, line + countNewlines(bytes, 0, first));
   const around = bytes.toString('utf8', 0, opening) + bytes.toString('utf8', end);
-  const envelope = isBareList ? {} : new Document(context, { text: around, line }).parseWhole();
+  const parsed = isBareList ? {} : new Document(context, { text: around, line }).parseWhole();
+  const envelope = isRecord(parsed) ? parsed : {};
   // Keys are sorted, so `kind` follows the items and is lost with any of them.
-  const intact = isBareList || (isRecord(envelope) && typeof envelope.kind === 'string');
+  const isClosed = isBareList
+    ? end === bytes.length
+    : typeof envelope.kind === 'string' && envelope.kind.endsWith('List');
+  const intact = isClosed && !(isCut && end === bytes.length);
   const last = items.at(-1);
   if (last && !intact) last.abridged = true;
+  const text = bytes.toString('utf8', opening, openingEnd);
   return {
     type: 'list',
     items,
-    envelope: isRecord(envelope) ? envelope : {},
+    envelope,
     intact,
-    opening: new Document(context, {
-      text: bytes.toString('utf8', opening, openingEnd),
-      line: line + countNewlines(bytes, 0, opening),
-    }),
+    opening: new Document(context, { text, line: line + countNewlines(bytes, 0, opening) }),
   };
 }
 
@@ -84,25 +59,47 @@ function findItemsKey(bytes: Buffer, indent: number): number | undefined {
   const key = `${' '.repeat(indent)}items:`;
   const at = bytes.toString('latin1', 0, key.length) === key ? 0 : bytes.indexOf(`\n${key}`) + 1 || undefined;
   if (at === undefined) return undefined;
-  return /^\s*(\[\]|null)?\s*$/.test(bytes.toString('latin1', at + key.length, nextLine(bytes, at))) ? at : undefined;
+  const value = bytes.toString('latin1', at + key.length, nextLine(bytes, at)).trim();
+  return /^(?:$|#|\[\]|null|~)/.test(value) ? at : undefined;
 }
 
 function readItems(bytes: Buffer, first: number, context: DocumentContext, firstLine: number) {
   const indent = indentAt(bytes, first);
-  const marker = Buffer.from(`\n${' '.repeat(indent)}-`);
-  const items: Document[] = [];
+  const starts = itemStarts(bytes, first, indent);
+  const last = starts.at(-1);
+  const end = last === undefined ? first : endOfLastItem(bytes, last, indent);
+  const values = sharedValues(bytes.subarray(first, end), context, starts.length);
   let line = firstLine;
-  let start = first;
-  while (start < bytes.length && startsItem(bytes, start + indent)) {
-    const end = bytes.indexOf(marker, start) + 1 || endOfLastItem(bytes, start, indent);
-    const content = indent + 1 + indentAt(bytes, start + indent + 1);
-    items.push(
-      new Document(context, { text: bytes.toString('utf8', start, end), line, start: content, indent: content }),
-    );
-    line += countNewlines(bytes, start, end);
-    start = end;
-  }
-  return { items, end: start };
+  const items = starts.map((start, index) => {
+    const item = bytes.subarray(start, starts[index + 1] ?? end);
+    const document = new Document(context, {
+      text: item.toString(),
+      line,
+      ...contentOf(item, indent),
+      value: values[index],
+    });
+    line += countNewlines(item);
+    return document;
+  });
+  return { items, end };
+}
+
+/** A broken block scalar may leave `-----END` at the items' own depth, which is no item. */
+function itemStarts(bytes: Buffer, first: number, indent: number): number[] {
+  if (!startsItem(bytes, first + indent)) return [];
+  const marker = Buffer.from(`\n${' '.repeat(indent)}-`);
+  const starts: number[] = [];
+  for (let at = first; at >= 0; at = bytes.indexOf(marker, at) + 1 || -1)
+    if (startsItem(bytes, at + indent)) starts.push(at);
+  return starts;
+}
+
+/** After the dash, or on the next line if the dash stands alone. */
+function contentOf(item: Buffer, dash: number): { start: number; indent: number } {
+  const inline = dash + 1 + indentAt(item, dash + 1);
+  const next = nextLine(item, 0);
+  if (inline < next - 1 && item[inline] !== 0x0d) return { start: inline, indent: inline };
+  return { start: next + indentAt(item, next), indent: indentAt(item, next) };
 }
 
 function endOfLastItem(bytes: Buffer, start: number, indent: number): number {
@@ -110,4 +107,29 @@ function endOfLastItem(bytes: Buffer, start: number, indent: number): number {
   do line = firstContentLine(bytes, nextLine(bytes, line), bytes.length);
   while (line < bytes.length && indentAt(bytes, line) > indent);
   return line;
+}
+
+const MAX_ANCHORS_TRIED = 16;
+
+/** Python writes a value that two items share once, with an anchor. Such items cannot be parsed one by one. */
+function sharedValues(items: Buffer, { limits }: DocumentContext, count: number): unknown[] {
+  if (count < 2 || !hasAlias(items)) return [];
+  try {
+    const values = parseYaml(items.toString(), limits);
+    return Array.isArray(values) && values.length === count ? values : [];
+  } catch (error) {
+    // The items that are at fault will say so.
+    if (error instanceof ParseError) return [];
+    throw error;
+  }
+}
+
+function hasAlias(bytes: Buffer): boolean {
+  for (let at = bytes.indexOf('&'), tried = 0; at >= 0 && tried < MAX_ANCHORS_TRIED; at = bytes.indexOf('&', at + 1)) {
+    const name = bytes[at - 1] === 0x20 && /^[:-] &([\w-]+)\s/.exec(bytes.toString('latin1', at - 2, at + 64))?.[1];
+    if (!name) continue;
+    if (bytes.includes(` *${name}`, at)) return true;
+    tried++;
+  }
+  return false;
 }

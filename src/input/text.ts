@@ -5,6 +5,8 @@ const LF = 0x0a;
 const CR = 0x0d;
 const ESC = 0x1b;
 const BOM = Buffer.from('\ufeff');
+/** What web pages and mail programs indent with. */
+const NO_BREAK_SPACE = Buffer.from('\u00a0');
 
 /** How much of a file tells its encoding. */
 export const SAMPLE = 4096;
@@ -81,8 +83,9 @@ const NOISE = /\x1b\[[\d;]{0,40}m|\r{1,3}(?=\n)|^\xef\xbb\xbf/gm;
 function clean(lines: Buffer): Buffer {
   const isPlain = isAscii(lines);
   const utf8 = isPlain || isUtf8(lines) ? lines : fromMixed(lines);
-  const isNoisy = utf8.includes(CR) || utf8.includes(ESC) || (!isPlain && utf8.includes(BOM));
-  return isNoisy ? Buffer.from(utf8.toString('latin1').replace(NOISE, ''), 'latin1') : utf8;
+  const marks = isPlain ? [CR, ESC] : [CR, ESC, BOM, NO_BREAK_SPACE];
+  if (!marks.some((mark) => utf8.includes(mark))) return utf8;
+  return Buffer.from(utf8.toString('latin1').replace(NOISE, '').replaceAll('\xc2\xa0', ' '), 'latin1');
 }
 
 /** Line by line, since a ticket may quote UTF-8 output amid Windows-1252 prose. */

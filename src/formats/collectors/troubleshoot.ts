@@ -77,7 +77,7 @@ export const troubleshoot: Format = collector('troubleshoot.sh support bundle', 
       '<runPod>/\\1(-events)?.json',
       '(secrets|configmaps)-errors/**',
       '(node-metrics|host-collectors|kots)/**',
-      'logs/*/error.txt',
+      'logs/*/(error|stderr).txt',
     ],
     finish() {
       for (const [root, kinds] of served) {
