@@ -1,7 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { viteTemplates } from './scripts/templates.js';
 
 export default defineConfig({
+  plugins: [viteTemplates],
   test: {
+    // Otherwise every style sheet is imported as an empty text.
+    css: true,
     testTimeout: 60_000,
     projects: [
       {

@@ -88,7 +88,7 @@ function isOpaque(run: string): boolean {
   if (!/[A-Z]/.test(run) || /^[A-Z]?[a-z]+([A-Z]{1,5}[a-z]{2,})*[A-Z]{0,5}$/.test(run.slice(0, 80))) return false;
   const measure = restlessness(run);
   const inWords = run.match(WORD)?.join('').length ?? 0;
-  if (measure >= 0.4 && run.length >= MIN_RANDOM && inWords < run.length * 0.6) return true;
+  if (measure >= 0.4 && run.length >= MIN_RANDOM && inWords < run.length * 0.55) return true;
   // No word decodes to plain text.
   return measure >= 0.2 && /^[ -~\s]{8,}$/.test(Buffer.from(run, 'base64').toString('latin1'));
 }

@@ -3,9 +3,7 @@ import { printable, redact, type Redactor } from '../redact/index.ts';
 
 /** Fields with a fixed vocabulary or shape. Nothing from a dump gets into them, and a mask would break the schema. */
 const FIXED = new Set(
-  'tool verdict cli severity confidence risk category health type cause time until since capturedAt redaction'.split(
-    ' ',
-  ),
+  'verdict cli severity confidence risk category health type time until since capturedAt'.split(' '),
 );
 const SCOPES = new Set(['complete', 'likelyComplete']);
 
@@ -13,8 +11,8 @@ const SCOPES = new Set(['complete', 'likelyComplete']);
 export function mapText(report: Report, change: (text: string) => string): Report {
   const known = new Map<string, string>();
   function visit(value: unknown, key: string): unknown {
-    if (FIXED.has(key) || (SCOPES.has(key) && value === 'all')) return value;
     if (typeof value === 'string') {
+      if (FIXED.has(key) || (SCOPES.has(key) && value === 'all')) return value;
       const changed = known.get(value) ?? change(value);
       known.set(value, changed);
       return changed;
@@ -22,7 +20,7 @@ export function mapText(report: Report, change: (text: string) => string): Repor
     if (Array.isArray(value))
       return key === 'lines' ? change(value.join('\n')).split('\n') : value.map((item) => visit(item, ''));
     if (typeof value !== 'object' || value === null) return value;
-    return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, visit(field, name)]));
+    return Object.fromEntries(Object.entries(value).map(([name, field]) => [printable(name), visit(field, name)]));
   }
   return visit(report, '') as Report;
 }

@@ -28,9 +28,18 @@ export function renderChain(chain: readonly Statement[], options: TerminalOption
   return screen.toString();
 }
 
+export function renderIncident(incident: Incident, report: Report): string {
+  const screen = screenFor({});
+  drawTitle(screen, incident, report);
+  drawIncident(screen, incident, report);
+  return screen.toString();
+}
+
 export function renderTerminal(report: Report, options: TerminalOptions): string {
   const screen = screenFor(options);
   screen.row({ column: 0, text: say.headline(report), style: VERDICT_STYLES[report.verdict] });
+  const explanation = say.explanation(report);
+  if (explanation) screen.row({ column: 0, text: explanation });
   for (const text of [...report.clusters.map(say.clusterLine), `Read ${say.amountRead(report)}`])
     screen.row({ column: 0, text, style: 'dim' });
 
@@ -100,7 +109,7 @@ function drawSteps(screen: Screen, heading: string, labelStyle: Style, steps: re
     const margin = risk === 'read-only' || isWarning ? undefined : risk;
     screen.row({ label: index === 0 ? `  ${heading}` : '', labelStyle, column: COLUMN, text, margin });
     // As a comment, so that what must not be run does nothing if it is pasted.
-    if (command && isWarning) screen.command(COLUMN + 2, command.replace(/^/gm, '# '), 'dim');
+    if (command && isWarning) screen.command(COLUMN + 2, say.asComment(command), 'dim');
     else if (command) screen.command(COLUMN + 2, command, 'cyan');
   }
 }

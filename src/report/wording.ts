@@ -67,6 +67,28 @@ export function headline({ verdict, incidents, ignored }: Report): string {
   return `No ${aside ? 'other ' : ''}incident in what was collected${aside}`;
 }
 
+/** What the headline does and does not mean, where no incident says it. */
+export const explanation = ({ verdict }: Report): string | undefined =>
+  ({
+    incidents: undefined,
+    healthy: 'No check found anything wrong at capture time. That says nothing about what was not collected.',
+    inconclusive: 'This is not a clean bill of health: the input shows too little live state, or part of it was lost.',
+  })[verdict];
+
+export const rootLabel = ({ confidence }: Incident): string =>
+  ({ proven: 'Root cause', likely: 'Likely cause', unresolved: 'Trail ends' })[confidence];
+
+/** `12 times, last at 2025-03-04 10:15:42 UTC`. */
+export function occurrence(count = 1, last?: string): string | undefined {
+  const time = last && `${utc(last)} UTC`;
+  return count > 1 ? `${count} times${time ? `, last at ${time}` : ''}` : time;
+}
+
+export const asComment = (text: string): string => text.replace(/^/gm, '# ');
+
+/** An input that does not name its cluster calls it `cluster`. */
+export const clusterName = ({ name }: ClusterSummary): string | undefined => (name === 'cluster' ? undefined : name);
+
 export function versionOf({ distribution = '', version, updatingTo }: ClusterSummary): string | undefined {
   return version && `${distribution} ${version}${updatingTo ? `, updating to ${updatingTo}` : ''}`.trim();
 }
@@ -83,7 +105,7 @@ export function clusterLine(cluster: ClusterSummary): string {
     cluster.platform && `platform ${cluster.platform}`,
     captured ? `captured ${captured}` : 'capture time unknown',
   ];
-  return `${cluster.name === 'cluster' ? 'Cluster' : `Cluster ${cluster.name}`}: ${facts.filter(Boolean).join(', ')}`;
+  return `${`Cluster ${clusterName(cluster) ?? ''}`.trim()}: ${facts.filter(Boolean).join(', ')}`;
 }
 
 /** `212 of 214 files (1.2 MB), 340 objects`. */

@@ -1,0 +1,100 @@
+import { counted, listed } from '../contract/index.ts';
+import { ReportError } from './error.ts';
+
+const SECTIONS = {
+  overview: 'the cluster overview',
+  coverage: 'coverage',
+  timeline: 'the timeline',
+  notes: 'notes',
+  diagram: 'diagrams',
+  ruledOut: 'what was ruled out',
+  evidence: 'quotations',
+  collect: 'what to collect',
+  fix: 'the fix',
+  chain: 'the chain',
+  warnings: 'the text of warnings',
+};
+export type Section = keyof typeof SECTIONS;
+
+/** How much of a report is told. What to avoid is no section: no fix is ever shown without it. */
+export interface Extent {
+  readonly sections: readonly Section[];
+  /** This many incidents, the worst, are told in full. */
+  readonly detailed: number;
+  /** This many are at least named. */
+  readonly named: number;
+}
+
+type Cut = Section | readonly [part: 'detailed' | 'named', downTo: number];
+
+/** Least important first. */
+const CUTS: readonly Cut[] = [
+  'overview',
+  'timeline',
+  'notes',
+  'coverage',
+  'diagram',
+  ['detailed', 3],
+  'ruledOut',
+  ['named', 20],
+  'evidence',
+  ['detailed', 1],
+  ['named', 5],
+  'warnings',
+  'collect',
+  'fix',
+  'chain',
+  ['detailed', 0],
+  ['named', 0],
+];
+
+/** The fullest rendering that is within `limit`, measured after all escaping. */
+export function fit(
+  whole: Extent,
+  limit: number,
+  render: (extent: Extent) => string,
+  sizeOf: (text: string) => number,
+) {
+  const full = render(whole);
+  if (sizeOf(full) <= limit) return full;
+
+  const extents = shrinking(whole);
+  let best = render(extents.at(-1) ?? whole);
+  if (sizeOf(best) > limit)
+    throw new ReportError(`No report fits into a size of ${limit}: the shortest takes ${sizeOf(best)}.`);
+  for (let low = 0, high = extents.length - 1; low < high;) {
+    const middle = Math.floor((low + high) / 2);
+    const text = render(extents[middle] ?? whole);
+    if (sizeOf(text) > limit) low = middle + 1;
+    else [high, best] = [middle, text];
+  }
+  return best;
+}
+
+function shrinking(whole: Extent): Extent[] {
+  const extents: Extent[] = [];
+  let extent = whole;
+  for (const cut of CUTS) {
+    if (typeof cut === 'string') {
+      extent = { ...extent, sections: extent.sections.filter((section) => section !== cut) };
+      extents.push(extent);
+      continue;
+    }
+    const [part, downTo] = cut;
+    while (extent[part] > downTo) {
+      extent = { ...extent, [part]: extent[part] - 1 };
+      extents.push(extent);
+    }
+  }
+  return extents;
+}
+
+/** Says what `extent` leaves out, if anything. */
+export function omissions(whole: Extent, { sections, detailed, named }: Extent): string | undefined {
+  const parts = [
+    ...(named < whole.named ? [`${counted(whole.named - named, 'incident')} of ${whole.named}`] : []),
+    ...(detailed < named ? [`the details of ${counted(named - detailed, 'incident')}`] : []),
+    ...whole.sections.filter((section) => !sections.includes(section)).map((section) => SECTIONS[section]),
+  ];
+  return parts.length > 0 ? `Left out to fit: ${listed(parts, parts.length)}. See the HTML report.` : undefined;
+}
