@@ -1,3 +1,14 @@
 import type { Analyzer } from '../../src/contract/index.ts';
+import { machinesWithoutNodes } from './machines.ts';
+import { nodeNotReady } from './not-ready.ts';
+import { pendingCsrs } from './pending-csrs.ts';
+import { nodePressure } from './pressure.ts';
+import { strandedPods } from './stranded.ts';
 
-export const nodesAnalyzers: readonly Analyzer[] = [];
+export const nodesAnalyzers: readonly Analyzer[] = [
+  machinesWithoutNodes,
+  nodeNotReady,
+  pendingCsrs,
+  nodePressure,
+  strandedPods,
+];

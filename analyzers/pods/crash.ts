@@ -10,16 +10,16 @@ import {
   type Advice,
   type Citable,
   type Finding,
+  type Log,
 } from '../../src/contract/index.ts';
 import { kubeletMessages } from '../../src/views/pod-messages.ts';
 import { containerLabel } from '../../src/views/pod-troubles.ts';
-import { containersOf, type Container } from '../../src/views/pods.ts';
-import { hasDied, lastExitOf } from '../../src/views/restarts.ts';
+import { lastExitOf } from '../../src/views/restarts.ts';
 import { collectLog, describe } from '../advice/collect.ts';
 import { changeTemplate, watchPods } from '../advice/workloads.ts';
 import type { Fault } from './faults.ts';
 import { faultIn, goPanic, lastWordsIn, logsOfContainer } from './last-words.ts';
-import { examine, type Patient } from './patient.ts';
+import { examine, victimOf, type Patient } from './patient.ts';
 
 const UNKNOWN_FAULT: Omit<Fault, 'pattern'> = {
   id: 'fatal-error',
@@ -45,10 +45,6 @@ export const podCrash = defineAnalyzer({
   explain: { crashing: examine(explainDeath), terminated: examine(explainDeath) },
 });
 
-/** The container of a crashing or failed pod that died. */
-export const victimOf = ({ pod, container }: Pick<Patient, 'pod' | 'container'>): Container | undefined =>
-  container ?? containersOf(pod).find(hasDied);
-
 export interface Testimony {
   readonly source: Citable;
   readonly fault: Fault | undefined;
@@ -60,10 +56,13 @@ export interface Testimony {
 export function testimonyOf(patient: Patient): Testimony | undefined {
   const { cluster, pod } = patient;
   const container = victimOf(patient);
-  const words = logsOfContainer(cluster, pod, container).map(lastWordsIn).filter(isDefined);
+  const logs = logsOfContainer(cluster, pod, container);
+  const isRelevant = ({ origin }: Log) => patient.problem.state !== 'not-ready' || !origin.previous;
+  const words = logs.filter(isRelevant).map(lastWordsIn).filter(isDefined);
   const best = words.find(({ isFatal }) => isFatal) ?? words[0];
   if (best) return { ...best, source: best.line, text: best.line.text };
 
+  if (patient.problem.state === 'not-ready') return undefined;
   const message = container && lastExitOf(container).key('message');
   const text = message?.string();
   if (message && text && !text.includes('could not be located'))

@@ -1,5 +1,7 @@
 import type { Cluster, Explainer, Finding, KubeObject, Problem } from '../../src/contract/index.ts';
 import { troubleAt, type PodTrouble } from '../../src/views/pod-troubles.ts';
+import { containersOf, type Container } from '../../src/views/pods.ts';
+import { hasDied } from '../../src/views/restarts.ts';
 import { subjectOf } from '../advice/workloads.ts';
 
 /** A pod's trouble, with what every explanation of it needs. */
@@ -22,3 +24,7 @@ export const examine =
     const patient = patientOf(cluster, problem);
     return patient ? explain(patient) : [];
   };
+
+/** The container of a crashing or failed pod that died. */
+export const victimOf = ({ pod, container }: Patient): Container | undefined =>
+  container ?? containersOf(pod).find(hasDied);

@@ -5,9 +5,9 @@ import { podEvents, schedulerMessage } from '../../src/views/pod-messages.ts';
 import { containerLabel, troublesOf } from '../../src/views/pod-troubles.ts';
 import { lastExitOf } from '../../src/views/restarts.ts';
 import { view } from '../../src/views/view.ts';
-import { testimonyOf, victimOf } from './crash.ts';
+import { testimonyOf } from './crash.ts';
 import { logsOfContainer } from './last-words.ts';
-import { examine, patientOf, type Patient } from './patient.ts';
+import { examine, patientOf, victimOf, type Patient } from './patient.ts';
 
 const NEIGHBOUR = /dial unix|unix:\/\/|\.sock\b|localhost|127\.0\.0\.1|\[::1\]/;
 

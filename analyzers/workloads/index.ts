@@ -1,4 +1,7 @@
 import type { Analyzer } from '../../src/contract/index.ts';
+import { autoscalers } from './autoscalers.ts';
 import { workloadAvailability } from './availability.ts';
+import { jobs } from './jobs.ts';
+import { stoppedWorkload } from './stopped.ts';
 
-export const workloadsAnalyzers: readonly Analyzer[] = [workloadAvailability];
+export const workloadsAnalyzers: readonly Analyzer[] = [workloadAvailability, autoscalers, jobs, stoppedWorkload];

@@ -1,0 +1,173 @@
+import {
+  because,
+  cause,
+  deadEnd,
+  defineAnalyzer,
+  disruptive,
+  focusOn,
+  problem,
+  ref,
+  reversible,
+  type Advice,
+  type Finding,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { parseImage } from '../../src/kube/mirrors.ts';
+import { classifyPullError, type PullFailure } from '../../src/kube/pull-errors.ts';
+import { kubeletMessages, podEvents } from '../../src/views/pod-messages.ts';
+import { nodeNameOf } from '../../src/views/pods.ts';
+import { describe } from '../advice/collect.ts';
+import { changeTemplate, watchPods } from '../advice/workloads.ts';
+import { examine, type Patient } from './patient.ts';
+
+interface Pull {
+  readonly image: string;
+  readonly registry: string;
+  readonly node: string;
+  readonly namespace: string;
+}
+
+interface Reading {
+  readonly title: string;
+  /** What the failure is common to, so that all the pods that share it make one incident. */
+  readonly subject: string;
+  readonly first?: string;
+  /** An order about the pod's spec. */
+  readonly change?: string;
+  readonly avoid?: string;
+}
+
+const READINGS: Record<PullFailure, (pull: Pull) => Reading> = {
+  'not-found': ({ image }) => ({
+    title: `${image} is not in the registry`,
+    subject: image,
+    first: 'Check the name and tag against the registry, and push the image if it should be there.',
+    change: 'Otherwise name an image that exists',
+  }),
+  'invalid-name': ({ image }) => ({
+    title: 'its image name is not valid',
+    subject: image,
+    change: 'Correct the image name',
+  }),
+  'never-pulled': ({ image }) => ({
+    title: `${image} is not on the node, and the pull policy is Never`,
+    subject: image,
+    first: 'Load the image on every node that may run the pod.',
+    change: 'Or set imagePullPolicy to IfNotPresent',
+  }),
+  architecture: ({ image }) => ({
+    title: `${image} is not built for the node's architecture`,
+    subject: image,
+    change: 'Use a multi-architecture image, or select nodes by kubernetes.io/arch,',
+  }),
+  credentials: ({ registry, namespace }) => ({
+    title: `${registry} refuses access to the image`,
+    subject: `${registry} ${namespace}`,
+    first: `Check the repository's name, since registries also refuse what does not exist. Then renew or create the pull secret for ${registry}.`,
+    change: 'If neither the pod nor its service account lists that secret, add it to imagePullSecrets',
+  }),
+  trust: ({ registry }) => ({
+    title: `the nodes cannot set up a trusted connection to ${registry}`,
+    subject: registry,
+    first: `Give ${registry} a valid certificate for its name, or add its CA to those that the nodes' runtime trusts.`,
+    avoid: 'Do not mark the registry as insecure: anyone on the path could then swap the images.',
+  }),
+  network: ({ registry }) => ({
+    title: `the nodes cannot reach ${registry}`,
+    subject: registry,
+    first: `Check that ${registry} is spelled right and is up, and the DNS, proxy and firewall between it and the nodes.`,
+  }),
+  'rate-limit': ({ registry }) => ({
+    title: `${registry} is limiting the rate of pulls`,
+    subject: registry,
+    first: 'Pull with credentials, or through a mirror.',
+    avoid: 'Do not delete the pods to retry: every attempt counts against the limit.',
+  }),
+  policy: ({ registry }) => ({
+    title: `the nodes' image policy rejects the image from ${registry}`,
+    subject: registry,
+    first: 'Use an image that is signed and comes from an allowed registry, or have the policy changed.',
+  }),
+  'disk-full': ({ node }) => ({
+    title: `${node} has no disk space left for images`,
+    subject: node,
+    first: `Free or add space on the image file system of ${node}.`,
+  }),
+};
+
+export const imagePull = defineAnalyzer({
+  id: 'pods/image-pull',
+  summary: 'A container cannot pull its image.',
+  description:
+    "Tells a wrong name from missing credentials, trust, the network, a rate limit, policy and architecture by the runtime's " +
+    'error. Pods that fail for the same image or registry make one incident. A back-off alone names no cause.',
+  explain: { 'cannot-pull': examine(explainPull) },
+});
+
+function pullOf({ pod, container }: Patient, message: string): Pull {
+  const image =
+    container?.spec.key('image').string() ??
+    container?.status.key('image').string() ??
+    /image "([\w./:@-]{1,400})"/.exec(message)?.[1];
+  return {
+    image: image ?? 'the image',
+    registry: image ? parseImage(image).registry : 'the registry',
+    node: nodeNameOf(pod) ?? 'its node',
+    namespace: pod.namespace ?? '',
+  };
+}
+
+function* explainPull(patient: Patient): Generator<Finding> {
+  const { cluster, pod, container, subject } = patient;
+  const [error] = kubeletMessages(cluster, pod, patient).flatMap((said) =>
+    [classifyPullError(said.text) ?? []].flat().map((found) => ({ ...said, ...found })),
+  );
+  const pull = pullOf(patient, error?.text ?? '');
+  if (!error || error.failure === 'credentials') yield* findPullSecret(patient, error !== undefined);
+  if (!error) {
+    yield deadEnd(patient.problem, {
+      id: 'pods/pull-unexplained',
+      subject,
+      title: `${pull.image} cannot be pulled, and the input does not show why`,
+      statement: patient.statement,
+      evidence: [...patient.evidence, ...podEvents(cluster, pod, /^Failed$/)],
+      collect: [describe(pod, 'Read why the pull failed, in the event "Failed to pull image".')],
+    });
+    return;
+  }
+  const reading = READINGS[error.failure](pull);
+  const image = container?.spec.key('image');
+  const fix: Advice[] = [
+    ...(reading.first ? [reversible(reading.first)] : []),
+    ...(reading.change ? changeTemplate(cluster, pod, reading.change) : []),
+    watchPods(pod, 'the pull succeeds at its next retry, within five minutes'),
+  ];
+  yield cause(patient.problem, {
+    id: `pods/image-${error.failure}`,
+    subject: pull.image === 'the image' ? subject : reading.subject,
+    title: reading.title,
+    statement: reading.title,
+    evidence: [focusOn(error.source, error.words), image?.exists ? image : undefined],
+    fix,
+    avoid: reading.avoid ? [disruptive(reading.avoid)] : [],
+  });
+}
+
+function* findPullSecret({ cluster, pod, problem: pulling }: Patient, isRefused: boolean): Generator<Finding> {
+  const [warning] = podEvents(cluster, pod, /^FailedToRetrieveImagePullSecret$/);
+  const warned = /\(([\w., -]{1,1000})\)/.exec(warning?.message ?? '')?.[1]?.split(', ') ?? [];
+  const fields = pod
+    .at('spec.imagePullSecrets')
+    .items()
+    .map((item) => item.key('name'));
+  for (const name of new Set([...warned, ...fields.flatMap((field) => field.string() ?? [])])) {
+    const secret = ref(Kinds.Secret, name, pod.namespace);
+    const { status } = cluster.lookup(secret);
+    if (status === 'present' || (status === 'unknown' && !warned.includes(name))) continue;
+    yield because(pulling, problem(secret, 'missing'), {
+      statement: `it pulls with Secret ${name}`,
+      evidence: [warning, fields.find((field) => field.string() === name)],
+      confidence: isRefused ? 'proven' : 'likely',
+    });
+  }
+}

@@ -1,0 +1,152 @@
+import {
+  cause,
+  deadEnd,
+  defineAnalyzer,
+  disruptive,
+  isDefined,
+  reversible,
+  type Field,
+  type Finding,
+  type KubeEvent,
+} from '../../src/contract/index.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { isRecent } from '../../src/views/logs.ts';
+import { podEvents } from '../../src/views/pod-messages.ts';
+import { containerLabel } from '../../src/views/pod-troubles.ts';
+import type { Container } from '../../src/views/pods.ts';
+import { lastExitOf } from '../../src/views/restarts.ts';
+import { collectLog, describe } from '../advice/collect.ts';
+import { changeTemplate, watchPods } from '../advice/workloads.ts';
+import { remedyFor, testimonyOf } from './crash.ts';
+import { examine, type Patient } from './patient.ts';
+
+/** Stopped by SIGTERM, gracefully or not, or by the SIGKILL that follows it. */
+const STOPPED_BY_KUBELET = [0, 2, 137, 143];
+const KEEP_THE_PROBE = disruptive('Do not remove the probe: a pod that cannot serve would then be sent traffic.');
+
+export const probes = defineAnalyzer({
+  id: 'pods/probes',
+  summary: 'A container fails its liveness, startup or readiness probe, or a pod waits for a readiness gate.',
+  description:
+    'Reads the probe, the ports and the Unhealthy events of a container that is unready or being restarted now. ' +
+    'A probe is blamed outright only if it asks at the wrong port or path: otherwise an error in the log comes first.',
+  explain: { crashing: examine(explainRestarts), 'not-ready': examine(explainUnready) },
+});
+
+interface FailedProbe {
+  readonly kind: string;
+  readonly spec: Field | undefined;
+  readonly event: KubeEvent;
+}
+
+function failedProbe({ cluster, pod, container }: Patient, kinds: RegExp): FailedProbe | undefined {
+  const events = podEvents(cluster, pod, /^(Unhealthy|Killing)$/, container?.name).filter((one) => isRecent(one));
+  const failures = events.filter(({ message }) => kinds.test(message));
+  const event = failures.find(({ reason }) => reason === 'Unhealthy') ?? failures[0];
+  const kind = event && kinds.exec(event.message)?.[1]?.toLowerCase();
+  const spec = container?.spec.key(`${kind ?? ''}Probe`);
+  return event && kind ? { kind, event, spec: spec?.exists ? spec : undefined } : undefined;
+}
+
+/** What is wrong with the probe itself, if anything. */
+function flawOf({ spec, event }: FailedProbe, container: Container | undefined): string | undefined {
+  const port = ['httpGet', 'tcpSocket', 'grpc'].map((action) => spec?.at(`${action}.port`).number()).find(isDefined);
+  const declared =
+    container?.spec
+      .key('ports')
+      .items()
+      .map((one) => one.key('containerPort').number()) ?? [];
+  if (port && declared.length > 0 && !declared.includes(port) && event.message.includes('connection refused'))
+    return `asks at port ${port}, but the container declares ${declared.join(', ')}`;
+  if (event.message.includes('statuscode: 404')) return 'asks for a path that the container does not serve';
+  if (event.message.includes('HTTP response to HTTPS client')) return 'speaks HTTPS to a port that serves plain HTTP';
+  if (event.message.includes('executable file not found')) return 'runs a program that the image does not have';
+  return undefined;
+}
+
+const furtherReading = ({ pod, container, problem }: Patient) => [
+  collectLog(pod, 'See what the container is doing.', {
+    container: container?.name,
+    previous: problem.state === 'crashing',
+  }),
+  describe(pod),
+];
+
+function blameProbe(patient: Patient, probe: FailedProbe, flaw: string | undefined): Finding {
+  const { cluster, pod, container, subject, problem } = patient;
+  const who = containerLabel(container);
+  const isKiller = problem.state === 'crashing';
+  const outcome = isKiller ? `is killed for failing its ${probe.kind} probe` : `fails its ${probe.kind} probe`;
+  const change = flaw
+    ? `Correct the ${probe.kind} probe of ${who}`
+    : `If ${who} is merely slow, give it a startup probe, a longer timeout or more CPU`;
+  return cause(problem, {
+    id: flaw ? 'pods/probe-misdirected' : 'pods/probe-fails',
+    subject,
+    title: flaw ? `the ${probe.kind} probe of ${who} ${flaw}` : `${who} ${outcome}`,
+    statement: flaw ? `its ${probe.kind} probe ${flaw}` : `it ${outcome}`,
+    evidence: [probe.event, probe.spec],
+    rank: flaw && !testimonyOf(patient) ? 'mechanism' : 'fallback',
+    confidence: 'likely',
+    fix: [...changeTemplate(cluster, pod, change), watchPods(pod)],
+    avoid: [KEEP_THE_PROBE],
+    collect: furtherReading(patient),
+  });
+}
+
+function* explainRestarts(patient: Patient): Generator<Finding> {
+  const exit = patient.container && lastExitOf(patient.container);
+  const code = exit?.key('exitCode').number();
+  const probe = failedProbe(patient, /(liveness|startup) probe/i);
+  if (!probe || !STOPPED_BY_KUBELET.includes(code ?? 0) || exit?.key('reason').string() === 'OOMKilled') return;
+  const flaw = flawOf(probe, patient.container);
+  if (flaw || !testimonyOf(patient)?.fault) yield blameProbe(patient, probe, flaw);
+}
+
+function* explainUnready(patient: Patient): Generator<Finding> {
+  const { pod, container, subject, problem } = patient;
+  const who = containerLabel(container);
+  const ready = conditionOf(pod, 'Ready');
+  const probe = failedProbe(patient, /(readiness|startup) probe/i);
+  const flaw = probe && flawOf(probe, container);
+  const testimony = testimonyOf(patient);
+
+  if (ready?.reason === 'ReadinessGatesNotReady') {
+    yield cause(problem, {
+      id: 'pods/readiness-gate',
+      subject,
+      title: 'its pods wait for a readiness gate that nothing opens',
+      statement: 'its containers are ready, but its readiness gate is closed',
+      evidence: [ready],
+      rank: 'fallback',
+      fix: [
+        reversible('Repair the controller that sets the quoted condition, usually that of a load balancer.'),
+        watchPods(pod),
+      ],
+      collect: [describe(pod)],
+    });
+  } else if (probe && (flaw || !testimony)) {
+    yield blameProbe(patient, probe, flaw);
+  } else if (testimony) {
+    const predicate = testimony.fault?.predicate ?? 'logs an error and does not get ready';
+    yield cause(problem, {
+      id: `pods/${testimony.fault?.id ?? 'fatal-error'}`,
+      subject,
+      title: `${who} ${predicate}`,
+      statement: `it ${predicate}`,
+      evidence: [testimony.source, probe?.event],
+      rank: 'fallback',
+      fix: remedyFor(patient, testimony.fault),
+      avoid: container?.isInit ? [] : [KEEP_THE_PROBE],
+      collect: furtherReading(patient),
+    });
+  }
+  yield deadEnd(problem, {
+    id: 'pods/not-ready-unexplained',
+    subject,
+    title: `${container ? patient.statement : 'its pod is not ready'}, and the input does not show why`,
+    statement: patient.statement,
+    evidence: patient.evidence,
+    collect: furtherReading(patient),
+  });
+}

@@ -1,0 +1,73 @@
+import { cause, deadEnd, defineAnalyzer, disruptive, type Finding } from '../../src/contract/index.ts';
+import { kubeletMessages, podEvents } from '../../src/views/pod-messages.ts';
+import { containerLabel } from '../../src/views/pod-troubles.ts';
+import { describe } from '../advice/collect.ts';
+import { changeTemplate, watchPods } from '../advice/workloads.ts';
+import { faultIn } from './last-words.ts';
+import { examine, type Patient } from './patient.ts';
+
+const REFUSALS = [
+  {
+    id: 'runs-as-root',
+    pattern: /has runAsNonRoot and image|runAsUser breaks non-root policy/,
+    predicate: 'must not run as root, and its image names no other numeric user',
+    remedy: 'Set runAsUser to the ID of an ordinary user that the image can run as',
+    avoid: 'Do not just turn runAsNonRoot off: the container would run as root.',
+  },
+  {
+    id: 'no-command',
+    pattern: /no command specified/,
+    predicate: 'has no command, and neither has its image',
+    remedy: 'Give the container a command',
+  },
+  {
+    id: 'start-hook-fails',
+    pattern: /PostStartHook|lifecycle hook/,
+    predicate: 'is killed because its postStart hook fails',
+    remedy: 'Correct the postStart hook',
+  },
+  {
+    id: 'host-path-missing',
+    pattern: /hostPath type check failed/,
+    predicate: 'mounts a path that its node does not have',
+    remedy: 'Create the quoted path on the node, or correct the hostPath volume',
+  },
+];
+
+export const podStart = defineAnalyzer({
+  id: 'pods/start',
+  summary: 'The kubelet or the runtime refuses to start a container.',
+  description:
+    'Reads the waiting message and the Failed events for a missing program, a root user, a failing start hook or a ' +
+    'missing host path. Mounts and sandboxes have analyzers of their own.',
+  explain: { 'cannot-start': examine(explainStart) },
+});
+
+function* explainStart(patient: Patient): Generator<Finding> {
+  const { cluster, pod, container, subject, problem } = patient;
+  const who = container ? containerLabel(container) : 'its pod';
+  for (const { text, source } of kubeletMessages(cluster, pod, patient)) {
+    const fault = container && faultIn(text);
+    const refusal = REFUSALS.find(({ pattern }) => pattern.test(text)) ?? (fault?.isInSpec ? fault : undefined);
+    if (!refusal) continue;
+    yield cause(problem, {
+      id: `pods/${refusal.id}`,
+      subject,
+      title: `${who} ${refusal.predicate}`,
+      statement: `it ${refusal.predicate}`,
+      evidence: [source],
+      fix: [...changeTemplate(cluster, pod, refusal.remedy), watchPods(pod)],
+      avoid: refusal.avoid ? [disruptive(refusal.avoid)] : [],
+    });
+    return;
+  }
+  yield deadEnd(problem, {
+    id: 'pods/start-unexplained',
+    subject,
+    title: `${who} does not start, and the input does not show why`,
+    statement: patient.statement,
+    evidence: [...podEvents(cluster, pod, /^Failed(?!Scheduling)/).slice(0, 1), ...patient.evidence],
+    rank: 'fallback',
+    collect: [describe(pod, 'Read what the kubelet says of it, under Events.')],
+  });
+}

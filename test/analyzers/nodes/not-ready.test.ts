@@ -1,0 +1,40 @@
+import { nodeNotReady } from '../../../analyzers/nodes/not-ready.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { condition, event, merge, node, pod } from '../../support/objects.ts';
+import { nodeWith, silentNode, unready } from '../../support/pod-states.ts';
+
+const sick = (message) => nodeWith('worker-1', condition('Ready', false, { reason: 'KubeletNotReady', message }));
+const updating = { metadata: { annotations: { 'weave.works/kured-reboot-in-progress': 'yes' } } };
+
+describeAnalyzer(nodeNotReady, {
+  fires: {
+    'two silent kubelets': {
+      given: [silentNode('worker-1'), silentNode('worker-2')],
+      root: 'Node worker-1',
+      cause: 'nodes/kubelet-silent',
+      confidence: 'likely',
+      affects: ['Node worker-2'],
+      avoid: 'force-delete',
+    },
+    PLEG: {
+      given: [sick('PLEG is not healthy: pleg was last seen active 9m ago; threshold is 3m0s'), node('worker-2')],
+      root: 'Node worker-1',
+      cause: 'nodes/pleg-unhealthy',
+      severity: 'major',
+    },
+    'a dead runtime behind PLEG': {
+      given: [sick('[container runtime is down, PLEG is not healthy]')],
+      root: 'Node worker-1',
+      cause: 'nodes/runtime-down',
+    },
+    'a reboot': {
+      given: [merge(silentNode('worker-1', '12m'), updating), pod('shop/web', unready('12m'))],
+      note: 'nodes/restarting',
+    },
+  },
+  quiet: {
+    'a node that was down earlier': {
+      given: [node('worker-1'), event(node('worker-1'), 'NodeNotReady', 'Node worker-1 status is now: NodeNotReady')],
+    },
+  },
+});

@@ -1,0 +1,59 @@
+import { probes } from '../../../analyzers/pods/probes.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { log } from '../../support/dump.ts';
+import { crashing, event, pod, waiting } from '../../support/objects.ts';
+import { container, unready } from '../../support/pod-states.ts';
+
+const probing = (kind, port) =>
+  container({ ports: [{ containerPort: 8080 }], [kind]: { httpGet: { path: '/healthz', port } } });
+const deaf = pod('shop/web', unready(), probing('readinessProbe', 9090));
+const slow = pod('shop/web', crashing({ exitCode: 143 }), probing('livenessProbe', 8080));
+const ailing = pod('shop/web', unready(), probing('readinessProbe', 8080));
+const migrating = pod('shop/web', waiting('PodInitializing'), {
+  status: { initContainerStatuses: [{ name: 'wait', ready: false, state: { running: {} } }] },
+});
+
+describeAnalyzer(probes, {
+  fires: {
+    'a probe at the wrong port': {
+      given: [
+        deaf,
+        event(deaf, 'Unhealthy', 'Readiness probe failed: dial tcp 10.1.2.3:9090: connect: connection refused'),
+      ],
+      root: 'Pod shop/web',
+      cause: 'pods/probe-misdirected',
+      says: 'port 9090',
+    },
+    'a slow starter that its liveness probe kills': {
+      given: [
+        slow,
+        event(slow, 'Unhealthy', 'Liveness probe failed: context deadline exceeded'),
+        log(slow, ['ERROR worker interrupted']),
+      ],
+      root: 'Pod shop/web',
+      cause: 'pods/probe-fails',
+      fix: 'startup probe',
+    },
+    'a sound probe and an error in the log': {
+      given: [
+        ailing,
+        event(ailing, 'Unhealthy', 'Readiness probe failed: HTTP probe failed with statuscode: 503'),
+        log(ailing, ['ERROR password authentication failed for user "web"']),
+      ],
+      root: 'Pod shop/web',
+      cause: 'pods/login-refused',
+    },
+    'an init container that never finishes': {
+      given: [migrating],
+      root: 'Pod shop/web',
+      confidence: 'unresolved',
+      says: 'init container wait does not finish',
+      collect: '-c wait',
+    },
+  },
+  quiet: {
+    'a probe that failed during a rollout': {
+      given: [pod('shop/web'), event(pod('shop/web'), 'Unhealthy', 'Readiness probe failed: timeout')],
+    },
+  },
+});

@@ -1,0 +1,48 @@
+import { podReplicas } from '../../../analyzers/pods/replicas.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { log } from '../../support/dump.ts';
+import { crashing, deployment, event, pod, waiting } from '../../support/objects.ts';
+import { unready } from '../../support/pod-states.ts';
+
+const three = deployment('shop/web', [crashing(), crashing(), unready()]);
+const pulling = deployment('shop/web', [waiting('ImagePullBackOff'), waiting('ImagePullBackOff')]);
+const looping = (name) => ({ ...crashing().status.containerStatuses[0], name });
+const driver = pod('csi/driver', crashing(), {
+  status: { containerStatuses: [looping('attacher'), looping('plugin')] },
+});
+
+describeAnalyzer(podReplicas, {
+  fires: {
+    'replicas without logs': {
+      given: [three.all, log(three.pods[1], ['Error: unknown flag: --fast'])],
+      root: 'Pod shop/web-7d9c8b6f5d-x2k4c',
+      confidence: 'proven',
+      affects: ['Pod shop/web-7d9c8b6f5d-x2k4b', 'Pod shop/web-7d9c8b6f5d-x2k4d'],
+    },
+    'a replica whose events have expired': {
+      given: [
+        pulling.all,
+        event(pulling.pods[1], 'Failed', 'Failed to pull image "registry.example.com/app:1": manifest unknown'),
+      ],
+      root: 'Pod shop/web-7d9c8b6f5d-x2k4c',
+      cause: 'pods/image-not-found',
+    },
+    'a sidecar that misses its neighbour': {
+      given: [
+        driver,
+        log(driver, ['F0310 11:59:00.000000 1 main.go:1] dial unix /csi/csi.sock: connection refused'], {
+          container: 'attacher',
+        }),
+        log(driver, ['Error: unknown flag: --zone'], { container: 'plugin' }),
+      ],
+      root: 'Pod csi/driver',
+      cause: 'pods/bad-argument',
+    },
+  },
+  quiet: {
+    'pods of different workloads': {
+      given: [three.all.slice(0, 3), pod('shop/cart', crashing()), log(three.pods[0], ['panic: boom'])],
+      incidents: 2,
+    },
+  },
+});

@@ -1,0 +1,51 @@
+import { autoscalers } from '../../../analyzers/workloads/autoscalers.ts';
+import { Kinds } from '../../../src/kube/kinds.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { condition, crashing, deployment, object } from '../../support/objects.ts';
+
+const scaler = (...conditions) =>
+  object(Kinds.HorizontalPodAutoscaler, 'shop/web', {
+    spec: { scaleTargetRef: { kind: 'Deployment', name: 'web' } },
+    status: { conditions },
+  });
+const blind = (message, since = '2h') =>
+  scaler(condition('ScalingActive', false, { since, reason: 'FailedGetResourceMetric', message }));
+const web = deployment('shop/web').all;
+
+describeAnalyzer(autoscalers, {
+  fires: {
+    'a target without requests': {
+      given: [web, blind('missing request for cpu in container app')],
+      root: 'Deployment shop/web',
+      cause: 'workloads/no-request-to-scale-on',
+    },
+    'no metrics API': {
+      given: [web, blind('the server could not find the requested resource (get pods.metrics.k8s.io)')],
+      root: 'APIService v1beta1.metrics.k8s.io',
+    },
+    'a target that is gone': {
+      given: [
+        scaler(
+          condition('AbleToScale', false, {
+            reason: 'FailedGetScale',
+            message: 'deployments/scale.apps "web" not found',
+          }),
+        ),
+      ],
+      root: 'Deployment shop/web',
+    },
+    'a target that crashes': {
+      given: [deployment('shop/web', [crashing()]).all, blind('did not receive metrics for any ready pods')],
+      root: 'Pod shop/web-7d9c8b6f5d-x2k4b',
+      affects: ['HorizontalPodAutoscaler shop/web'],
+    },
+    'held at its maximum': {
+      given: [scaler(condition('ScalingLimited', true, { reason: 'TooManyReplicas' }))],
+      note: 'workloads/at-maximum',
+    },
+  },
+  quiet: {
+    'metrics that are not in yet': { given: [web, blind('no metrics returned', '1m')] },
+    'a target at zero': { given: [scaler(condition('ScalingActive', false, { reason: 'ScalingDisabled' }))] },
+  },
+});

@@ -1,0 +1,50 @@
+import { jobs } from '../../../analyzers/workloads/jobs.ts';
+import { Kinds } from '../../../src/kube/kinds.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { log } from '../../support/dump.ts';
+import { condition, object, ownedBy, waiting } from '../../support/objects.ts';
+import { created, failed, job } from '../../support/pod-states.ts';
+
+const gaveUp = (since = '2h', reason = 'BackoffLimitExceeded') => ({
+  status: { conditions: [condition('Failed', true, { since, reason, message: 'Job has ended' })] },
+});
+const nightly = object(Kinds.CronJob, 'ops/backup');
+const run = (name, age, pods, status) => job(`ops/backup-${name}`, pods, ownedBy(nightly), created(age), status);
+const lastNight = run('29000002', '3h', [failed(), failed()], gaveUp());
+const done = { status: { succeeded: 1, conditions: [condition('Complete', true)] } };
+
+describeAnalyzer(jobs, {
+  fires: {
+    "a CronJob's latest run": {
+      given: [
+        nightly,
+        run('29000001', '27h', [], done).all,
+        lastNight.all,
+        log(lastNight.pods[1], ['pg_dump: No space left on device']),
+      ],
+      root: 'Pod ops/backup-29000002-x2k4c',
+      cause: 'pods/disk-full',
+      chain: ['CronJob', 'Job', 'Pod'],
+    },
+    'a Job that cannot pull': {
+      given: job('ops/seed', [waiting('InvalidImageName')]).all,
+      root: 'Pod ops/seed-x2k4b',
+      affects: ['Job ops/seed'],
+    },
+    'a deadline': {
+      given: job('ops/seed', [], gaveUp('1h', 'DeadlineExceeded')).all,
+      root: 'Job ops/seed',
+      cause: 'workloads/job-deadline',
+    },
+    'a run that a later one made good': {
+      given: [nightly, lastNight.all, run('29000003', '1h', [], done).all],
+      note: 'workloads/job-failed-earlier',
+    },
+  },
+  quiet: {
+    'a Job that succeeded at its second try': {
+      given: job('ops/seed', [failed(), { status: { phase: 'Succeeded' } }], done).all,
+    },
+    'a Job that is retrying': { given: job('ops/seed', [failed(), {}], { status: { active: 1 } }).all },
+  },
+});
