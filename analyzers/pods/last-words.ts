@@ -1,5 +1,5 @@
 import type { Cluster, KubeObject, Log, LogLine, Signature } from '../../src/contract/index.ts';
-import { isAtEnd, matchesIn } from '../../src/views/logs.ts';
+import { matchesIn } from '../../src/views/logs.ts';
 import { isWorkload, workloadOf } from '../../src/views/owners.ts';
 import type { Container } from '../../src/views/pods.ts';
 import { FAULTS, type Fault } from './faults.ts';
@@ -64,7 +64,7 @@ export function lastWordsIn(log: Log): LastWords | undefined {
   const rejection = opening.find(({ text }) => !CALM.test(text) && faultIn(text)?.id === 'bad-argument');
   if (rejection) return said(rejection, true);
 
-  const panic = matchesIn([log], goPanic).find((match) => isAtEnd(match, 1000) || match.last.time() === undefined);
+  const [panic] = matchesIn([log], goPanic);
   if (panic) return said(panic.last, true);
 
   const ending = lines.slice(-LAST_LINES).filter(({ text }) => !HOLLOW.test(text) || faultIn(text));

@@ -54,7 +54,7 @@ describeAnalyzer(workloadAvailability, {
       given: [short()],
       root: 'Deployment shop/web',
       confidence: 'unresolved',
-      collect: 'ns/shop',
+      collect: 'namespaces=shop',
     },
     'a StatefulSet whose pod will not go': {
       given: [database, pod('shop/db-0', ownedBy(database), unready(), terminating('3h', 'example.com/backup'))],
