@@ -1,5 +1,28 @@
 import type { Analyzer } from '../../src/contract/index.ts';
+import { connectivity } from './connectivity.ts';
+import { dns } from './dns.ts';
+import { entrances } from './entrances.ts';
+import { loadBalancer } from './load-balancer.ts';
+import { nodeNetwork } from './node-network.ts';
+import { policy } from './policy.ts';
+import { proxy } from './proxy.ts';
+import { routeAdmission } from './route-admission.ts';
+import { router } from './router.ts';
+import { sandbox } from './sandbox.ts';
 import { serviceEndpoints } from './service-endpoints.ts';
 import { serviceMismatch } from './service-mismatch.ts';
 
-export const networkAnalyzers: readonly Analyzer[] = [serviceEndpoints, serviceMismatch];
+export const networkAnalyzers: readonly Analyzer[] = [
+  serviceEndpoints,
+  serviceMismatch,
+  loadBalancer,
+  entrances,
+  routeAdmission,
+  router,
+  dns,
+  nodeNetwork,
+  sandbox,
+  connectivity,
+  policy,
+  proxy,
+];

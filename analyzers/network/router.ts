@@ -1,0 +1,151 @@
+import {
+  because,
+  cause,
+  deadEnd,
+  defineAnalyzer,
+  focusOn,
+  isKind,
+  kubectl,
+  nameOf,
+  problem,
+  readOnly,
+  ref,
+  reversible,
+  symptom,
+  type Cluster,
+  type Finding,
+  type ObjectRef,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { MINUTE } from '../../src/kube/durations.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { expiryOf } from '../../src/views/certificates.ts';
+import { conditionOf, type Condition } from '../../src/views/conditions.ts';
+import { isFailing } from '../../src/views/health.ts';
+import { backUp, verify } from '../advice/change.ts';
+import { collectNamespace, collectObject } from '../advice/collect.ts';
+import { lacksAddress } from './load-balancer.ts';
+
+const GRACE = 10 * MINUTE;
+const ROUTERS = 'openshift-ingress';
+
+/** What the operator can tell by itself, the most specific first. */
+const FAULTS = [
+  {
+    id: 'router-unschedulable',
+    sign: /didn't have free ports/,
+    title: 'no node has the host ports free for another router',
+    statement: 'wants more routers than there are nodes to hold them, since each takes the ports of its host',
+    change: 'Add a node that its placement allows, or lower spec.replicas to the number of such nodes.',
+  },
+  {
+    id: 'router-unschedulable',
+    sign: /cannot be scheduled/,
+    title: 'no node fits its router',
+    statement: 'has a router pod that cannot be scheduled',
+    change: 'Add a node that its placement allows, correct spec.nodePlacement, or lower spec.replicas.',
+  },
+  {
+    id: 'router-without-load-balancer',
+    sign: /SyncLoadBalancerFailed|LoadBalancerPending/,
+    title: 'the cloud has not given its router a load balancer',
+    statement: 'has no load balancer',
+    change: "Correct what the cloud's message names: usually quota, permissions or subnet tags.",
+  },
+  {
+    id: 'wildcard-dns',
+    sign: /FailedZones|NoDNSZones|lookup canary-\S{1,250}(?: on \S{1,60})?: no such host/,
+    title: 'the wildcard DNS record for its routes is missing',
+    statement: 'has routes whose names do not resolve',
+    change: "Create the wildcard record for its domain, pointing at the routers' load balancer.",
+  },
+  {
+    id: 'routers-unreachable',
+    sign: /CanaryChecksRepetitiveFailures/,
+    title: 'requests to its routes do not reach the routers',
+    statement: 'fails its own test request',
+    change: 'Check that the wildcard DNS record and the load balancer lead to the nodes where the routers run now.',
+    isGuess: true,
+  },
+];
+
+export const router = defineAnalyzer({
+  id: 'network/router',
+  summary: 'An OpenShift IngressController is degraded or unavailable.',
+  description:
+    'Follows it to its router Deployment, load balancer or default certificate, or reads the cause from its own or the ' +
+    "ingress operator's conditions. Quiet for ten minutes.",
+
+  *run(cluster) {
+    for (const controller of cluster.list(Kinds.IngressController)) {
+      const [fault] = faultsAt(cluster, controller);
+      if (!fault || fault.since.isYoungerThan(GRACE)) continue;
+      const state = fault.type === 'Available' ? 'unavailable' : 'degraded';
+      yield symptom(problem(controller, 'failing'), {
+        title: `Router ${controller.name} is ${state}`,
+        severity: state === 'degraded' ? 'minor' : 'major',
+        since: fault.since,
+        statement: `is ${state}`,
+        evidence: [fault],
+      });
+    }
+  },
+
+  explain: {
+    *failing(failing, cluster) {
+      if (!isKind(failing.object, Kinds.IngressController)) return;
+      const faults = [failing.object, ref(Kinds.ClusterOperator, 'ingress')].flatMap((one) => faultsAt(cluster, one));
+      yield brokenPart(cluster, failing, faults[0]) ?? reportedCause(cluster, failing, faults);
+    },
+  },
+});
+
+function faultsAt(cluster: Cluster, target: ObjectRef): Condition[] {
+  const object = cluster.get(target);
+  const [available, degraded] = ['Available', 'Degraded'].map((type) => object && conditionOf(object, type));
+  return [...(available?.holds === false ? [available] : []), ...(degraded?.holds ? [degraded] : [])];
+}
+
+function brokenPart(cluster: Cluster, failing: Problem, fault: Condition | undefined): Finding | undefined {
+  const link = (target: Problem) =>
+    because(failing, target, { statement: `depends on ${nameOf(target.object)}`, evidence: [fault] });
+  const name = `router-${failing.object.name}`;
+  const certificate = cluster.get(failing.object)?.at('spec.defaultCertificate.name').string();
+  const secret = certificate ? ref(Kinds.Secret, certificate, ROUTERS) : undefined;
+  const deployment = ref(Kinds.Deployment, name, ROUTERS);
+  const service = cluster.get(ref(Kinds.Service, name, ROUTERS));
+  if (isFailing(cluster, deployment)) return link(problem(deployment, 'failing'));
+  if (secret && expiryOf(cluster, secret)) return link(problem(secret, 'expired'));
+  return service && lacksAddress(service) ? link(problem(service, 'unreachable')) : undefined;
+}
+
+function reportedCause(cluster: Cluster, failing: Problem, faults: readonly Condition[]): Finding {
+  const collect = [collectNamespace(cluster, ROUTERS, 'Get the routers with their events and logs.')];
+  for (const { id, sign, title, statement, change, isGuess } of FAULTS) {
+    const fault = faults.find(({ message }) => sign.test(message));
+    if (!fault) continue;
+    const isOwnSpec = id === 'router-unschedulable';
+    return cause(failing, {
+      id: `network/${id}`,
+      title,
+      statement,
+      evidence: [focusOn(fault, sign.exec(fault.message)?.[0] ?? '')],
+      confidence: isGuess ? 'likely' : 'proven',
+      fix: [
+        isOwnSpec
+          ? backUp(failing.object)
+          : readOnly('See where the routers run.', kubectl('get', 'pods,services', '-n', ROUTERS, '-o', 'wide')),
+        reversible(change),
+        verify(ref(Kinds.ClusterOperator, 'ingress'), 'the operator is no longer degraded'),
+      ],
+      collect: isGuess ? collect : [],
+    });
+  }
+  return deadEnd(failing, {
+    id: 'network/router-unexplained',
+    title: `the input does not show what ails router ${failing.object.name}`,
+    statement: 'does not work',
+    evidence: [faults[0]],
+    collect: [collectObject(failing.object), ...collect],
+  });
+}
