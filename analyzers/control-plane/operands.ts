@@ -19,7 +19,6 @@ const WORDINGS: readonly (readonly [pattern: RegExp, kind?: GroupKind])[] = (
     [`\\bpod/${NAME} container`, Kinds.Pod],
     [`\\bpod "?${NAME}"? (?:is in CrashLoopBackOff|cannot be scheduled)`, Kinds.Pod],
     [`\\bnode "${NAME}" not ready`, Kinds.Node],
-    [`members are available, ${NAME} (?:is unhealthy|has not started)`, Kinds.Node],
     [`\\bingress ?controller "${LABEL}"`, Kinds.IngressController],
     [`"${LABEL}" ingress controller`, Kinds.IngressController],
     [`\\bapiservices\\.apiregistration\\.k8s\\.io/${NAME}: not available`, Kinds.APIService],

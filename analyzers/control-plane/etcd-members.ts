@@ -1,0 +1,109 @@
+import {
+  because,
+  caution,
+  deadEnd,
+  defineAnalyzer,
+  focusOn,
+  irreversible,
+  disruptive,
+  note,
+  problem,
+  ref,
+  symptom,
+  type Cluster,
+  type KubeObject,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { isFailing } from '../../src/views/health.ts';
+import { areNodesInFlux } from '../../src/views/nodes.ts';
+import { collectLog, describe } from '../advice/collect.ts';
+import { etcdInfo, isEtcdPod, memberOn } from './etcd.ts';
+import { faultsOf, operatorBehind, operatorNamed, reportsOf } from './operator-state.ts';
+
+const UNHEALTHY = /, ([a-z0-9][a-z0-9.-]{0,252}) (?:is unhealthy|has not started)/g;
+
+export const etcdMembers = defineAnalyzer({
+  id: 'control-plane/etcd-members',
+  summary: 'An etcd member is unhealthy, or etcd has lost its quorum.',
+  description:
+    "Reads etcdctl's health report and the etcd operator's messages, and follows a member to its node or pod. One " +
+    'member that is down during a rollout is a note.',
+
+  *run(cluster) {
+    const endpoints = etcdInfo(cluster, 'endpoint_health')?.items() ?? [];
+    const sick = endpoints.filter((endpoint) => endpoint.key('health').boolean() === false);
+    const size = Math.max(endpoints.length, membersOf(cluster).length);
+    const hasQuorum = size - sick.length > size / 2;
+    for (const endpoint of sick) {
+      const member = memberAt(cluster, endpoint.key('endpoint').string() ?? '');
+      const claim = { statement: `is unhealthy, as ${sick.length} of ${size} members are`, evidence: [endpoint] };
+      if (hasQuorum && isRollingOut(cluster)) {
+        const title = 'An etcd member is restarting';
+        yield note(member, { id: 'control-plane/etcd-restarting', category: 'in-progress', title, ...claim });
+      } else {
+        const title = hasQuorum ? 'etcd has lost a member' : 'etcd has lost its quorum';
+        yield symptom(problem(member, 'unreachable'), { title, severity: hasQuorum ? 'major' : 'critical', ...claim });
+      }
+    }
+  },
+
+  explain: {
+    *failing(failing, cluster) {
+      if (isEtcdPod(failing.object)) yield caution(failing, { avoid: PROTECT_QUORUM });
+      const operator = failing.object.name === 'etcd' ? operatorBehind(failing, cluster) : undefined;
+      for (const { text, evidence } of operator ? reportsOf(operator) : []) {
+        for (const [words, node = ''] of text.matchAll(UNHEALTHY)) {
+          const details = { statement: `has lost the member on ${node}`, evidence: [focusOn(evidence, words)] };
+          yield because(failing, problem(memberOn(cluster, node), 'unreachable'), details);
+        }
+      }
+    },
+
+    *unreachable(unreachable, cluster) {
+      const member = unreachable.object;
+      if (!isEtcdPod(member)) return;
+      const node = ref(Kinds.Node, member.name.slice('etcd-'.length));
+      const claim = { statement: 'does not answer', evidence: [] };
+      if (isFailing(cluster, node)) yield because(unreachable, problem(node, 'failing'), claim);
+      else if (isFailing(cluster, member)) yield because(unreachable, problem(member, 'failing'), claim);
+      else if (cluster.lookup(node).status === 'absent' && !member.inferred)
+        yield because(unreachable, problem(node, 'missing'), claim);
+      yield caution(unreachable, { avoid: PROTECT_QUORUM });
+      yield deadEnd(unreachable, {
+        id: 'control-plane/etcd-member-unexplained',
+        subject: 'etcd',
+        title: 'the input does not show why the member does not answer',
+        ...claim,
+        collect: [collectLog(member, "Read the member's log.", { container: 'etcd' }), describe(node)],
+      });
+    },
+  },
+});
+
+const PROTECT_QUORUM = [
+  disruptive('Do not reboot or drain another control-plane node now: etcd stops when half of its members are down.'),
+  irreversible("Do not wipe a member's data or force a new cluster without a fresh etcd backup."),
+];
+
+const membersOf = (cluster: Cluster) => etcdInfo(cluster, 'member_list')?.key('members').items() ?? [];
+
+function memberAt(cluster: Cluster, url: string) {
+  const member = membersOf(cluster).find((one) => one.key('clientURLs').strings()?.includes(url));
+  const host = /\/\/\[?([\w.:-]{1,253}?)\]?:\d{1,5}$/.exec(url)?.[1] ?? url;
+  const hasAddress = (node: KubeObject) =>
+    node
+      .at('status.addresses')
+      .items()
+      .some((address) => address.key('address').value === host);
+  const name = member?.key('name').string() ?? cluster.list(Kinds.Node).find(hasAddress)?.name;
+  return name ? memberOn(cluster, name) : { ...memberOn(cluster, host), inferred: true as const };
+}
+
+function isRollingOut(cluster: Cluster): boolean {
+  const operator = operatorNamed(cluster, 'etcd');
+  return (
+    areNodesInFlux(cluster) ||
+    Boolean(operator && faultsOf(operator).length === 0 && conditionOf(operator, 'Progressing')?.holds)
+  );
+}
