@@ -31,13 +31,16 @@ export const etcdMembers = defineAnalyzer({
     'member that is down during a rollout is a note.',
 
   *run(cluster) {
-    const endpoints = etcdInfo(cluster, 'endpoint_health')?.items() ?? [];
+    // Some releases also list a `unixs://` placeholder for each member, which never answers.
+    const endpoints = (etcdInfo(cluster, 'endpoint_health')?.items() ?? []).filter((endpoint) =>
+      endpoint.key('endpoint').string()?.startsWith('http'),
+    );
     const sick = endpoints.filter((endpoint) => endpoint.key('health').boolean() === false);
     const size = Math.max(endpoints.length, membersOf(cluster).length);
     const hasQuorum = size - sick.length > size / 2;
     for (const endpoint of sick) {
       const member = memberAt(cluster, endpoint.key('endpoint').string() ?? '');
-      const claim = { statement: `is unhealthy, as ${sick.length} of ${size} members are`, evidence: [endpoint] };
+      const claim = { statement: `is unhealthy, which leaves ${size - sick.length} of ${size} members`, evidence: [endpoint] };
       if (hasQuorum && isRollingOut(cluster)) {
         const title = 'An etcd member is restarting';
         yield note(member, { id: 'control-plane/etcd-restarting', category: 'in-progress', title, ...claim });
