@@ -1,9 +1,7 @@
 import type { Citable, Evidence, Field } from '../contract/index.ts';
 import type { Shown } from '../documents/index.ts';
 import { ClockedMoment, instantOf, type Clock, type Instant } from './clock.ts';
-
-/** The keys by which Kubernetes itself merges list items. */
-const ITEM_KEYS = ['type', 'name'];
+import { mergeItems, stillRelevant } from './layers.ts';
 
 /** One place of an object, seen through its observations: the newest that says anything about it decides. */
 export class LayeredField extends ClockedMoment implements Field {
@@ -42,6 +40,7 @@ export class LayeredField extends ClockedMoment implements Field {
   get value(): unknown {
     const [newest] = this.layers;
     if (this.layers.length < 2) return newest?.value;
+    if (newest?.shape === 'scalar') return this.scalar();
     if (newest?.shape === 'list') return this.items().map((item) => item.value);
     return Object.fromEntries(this.entries().map(([key, field]) => [key, field.value]));
   }
@@ -95,7 +94,8 @@ export class LayeredField extends ClockedMoment implements Field {
   }
 
   cite(focus?: string): Evidence {
-    return (this.layers[0] ?? this.parent).cite(focus);
+    const [newest] = this.layers;
+    return ((newest?.shape === 'scalar' ? this.layers.at(-1) : newest) ?? this.parent).cite(focus);
   }
 
   protected instant(): Instant {
@@ -103,45 +103,12 @@ export class LayeredField extends ClockedMoment implements Field {
   }
 
   private scalar(): unknown {
-    const [newest] = this.layers;
-    return newest?.shape === 'scalar' ? newest.value : undefined;
+    // Only a scalar that does not state its value leaves an older one relevant.
+    const stated = this.layers.at(-1);
+    return stated?.shape === 'scalar' ? stated.value : undefined;
   }
 
   private below(layers: readonly Shown[]): Field {
     return new LayeredField(layers, this.clock, this);
   }
-}
-
-function stillRelevant(layers: readonly Shown[]): Shown[] {
-  const relevant: Shown[] = [];
-  for (const layer of layers) {
-    if (relevant.length > 0 && layer.shape !== relevant[0]?.shape) break;
-    relevant.push(layer);
-    if (layer.shape === 'scalar' || layer.shape === 'nothing' || layer.complete) break;
-  }
-  return relevant;
-}
-
-const itemsOf = (list: Shown) => list.keys().flatMap((index) => list.child(index) ?? []);
-const itemKey = (item: Shown | undefined) => ITEM_KEYS.map((key) => item?.child(key)?.value).find(Boolean);
-
-/** Each item's layers. A table's one nameless container is the one container that `describe` names. */
-function mergeItems([newest, ...older]: readonly Shown[]): Shown[][] {
-  if (!newest) return [];
-  const merged = itemsOf(newest).map((item) => [item]);
-  let isClosed = newest.closed;
-  for (const list of older) {
-    const items = itemsOf(list);
-    for (const item of items) {
-      const key = itemKey(item);
-      const isOnlyPair = items.length === 1 && merged.length === 1 && !(key && merged[0]?.some(itemKey));
-      const same = isOnlyPair
-        ? merged[0]
-        : merged.find((layers) => key && layers.some((layer) => itemKey(layer) === key));
-      if (same) same.push(item);
-      else if (!isClosed && key) merged.push([item]);
-    }
-    isClosed ||= list.closed;
-  }
-  return merged;
 }

@@ -4,26 +4,22 @@ import { Nothing, shapeOf, type Shown } from './shown.ts';
 /** Dotted, or as a list where a key has dots of its own. */
 type Path = string | readonly string[];
 
+const keysOf = (path: Path) => (typeof path === 'string' ? path.split('.') : path);
+
 /** A partial object, drawn field by field from a table row or `describe`. What is not drawn is unknown. */
 export class Sketch implements Shown {
   shape: Shown['shape'] = 'map';
   closed = false;
   private scalar: unknown;
-  private readonly children = new Map<string, Sketch>();
+  private readonly children = new Map<string, Shown>();
 
   constructor(private place: Citable) {}
 
-  /** The sketch at `path`, made if need be. `place` is quoted for it and for whatever is drawn below it. */
+  /** The sketch at `path`, made if need be. What is made quotes `place`, or else what this sketch quotes. */
   at(path: Path, place?: Citable): Sketch {
-    const [key, ...rest] = typeof path === 'string' ? path.split('.') : path;
-    if (key === undefined) {
-      this.place = place ?? this.place;
-      return this;
-    }
-    const child = this.children.get(key) ?? new Sketch(place ?? this.place);
-    this.children.set(key, child);
-    if (this.shape !== 'list') this.shape = 'map';
-    return child.at(rest, place);
+    const node = keysOf(path).reduce<Sketch>((parent, key) => parent.own(key, place ?? this.place), this);
+    node.place = place ?? node.place;
+    return node;
   }
 
   /** This is the whole value at `path`. `null` says that there is none; `undefined` says nothing. */
@@ -32,11 +28,38 @@ export class Sketch implements Shown {
     return this;
   }
 
+  /** There is a value at `path`, but not which: a row says Terminating without saying since when. */
+  mark(path: Path): this {
+    Object.assign(this.at(path), { shape: 'scalar', scalar: undefined, closed: true });
+    return this;
+  }
+
+  /** There is nothing at those of these paths that have not been drawn. */
+  lacks(...paths: string[]): this {
+    for (const path of paths) {
+      const drawn = keysOf(path).reduce<Shown | undefined>((parent, key) => parent?.child(key), this);
+      if (!drawn) this.set(path, null);
+    }
+    return this;
+  }
+
+  /** Puts a part of a document at `path`. */
+  graft(path: Path, part: Shown): this {
+    const keys = keysOf(path);
+    this.at(keys.slice(0, -1), part).children.set(keys.at(-1) ?? '', part);
+    return this;
+  }
+
   /** Adds an item to the list at `path` and gives it back to be drawn. */
   append(path: Path, place?: Citable): Sketch {
     const list = this.at(path);
     list.shape = 'list';
-    return list.at([String(list.children.size)], place);
+    return list.at([String(list.children.size)], place ?? this.place);
+  }
+
+  /** The items that have been drawn, if this is a list. */
+  items(): Sketch[] {
+    return this.shape === 'list' ? [...this.children.values()].filter((item) => item instanceof Sketch) : [];
   }
 
   /** The map or list at `path` has no keys or items besides those drawn, though each may itself be partial. */
@@ -45,6 +68,14 @@ export class Sketch implements Shown {
     node.closed = true;
     if (node.shape !== 'scalar' && node.children.size === 0) node.shape = 'nothing';
     return this;
+  }
+
+  /** Whatever `draw` adds to this sketch quotes `place`. */
+  quoting(place: Citable, draw: () => void): void {
+    const own = this.place;
+    this.place = place;
+    draw();
+    this.place = own;
   }
 
   get complete(): boolean {
@@ -68,6 +99,16 @@ export class Sketch implements Shown {
 
   cite(focus?: string): Evidence {
     return this.place.cite(focus);
+  }
+
+  private own(key: string, place: Citable): Sketch {
+    const known = this.children.get(key);
+    if (known instanceof Sketch) return known;
+    // Whatever said that there is nothing here has been overruled.
+    if (this.shape !== 'list' && this.shape !== 'map') Object.assign(this, { shape: 'map', closed: false });
+    const child = new Sketch(place);
+    this.children.set(key, child);
+    return child;
   }
 
   private fill(value: unknown): void {

@@ -1,0 +1,222 @@
+import type { Sketch } from '../../../documents/index.ts';
+import type { Kinds } from '../../../kube/kinds.ts';
+import { addressesIn, approval, claimRef } from '../tables/built-in.ts';
+import type { Column } from '../tables/columns.ts';
+import { accessModesOf, countOf, isNone, labelsOf, pairOf, textOf, truthOf } from '../values.ts';
+import type { Describer } from './describer.ts';
+import {
+  as,
+  bracketed,
+  conditions,
+  each,
+  pairs,
+  paragraph,
+  phaseOrTerminating,
+  rowsOf,
+  section,
+  text,
+  type Drawer,
+} from './drawing.ts';
+import { volumeSource } from './pod.ts';
+import type { Entry } from './tree.ts';
+
+const likeColumn =
+  (column: Column): Drawer =>
+  (object, { value }) =>
+    column(object, value, new Map());
+
+const taint: Drawer = (drawn, { text }) => {
+  const [pair, effect] = pairOf(text, ':');
+  const [key, value] = pairOf(pair);
+  drawn.set([], { key, value: value || null, effect });
+};
+
+/** Each row is one resource. `deployments.apps/scale` is a subresource. */
+const policyRules: Drawer = (role, entry, isWhole) => {
+  for (const { entry: row } of rowsOf(entry)) {
+    const [, resource = '', urls = '', names = '', verbs] =
+      /^([^\s[]*)\s*(\[[^\]]*\])\s+(\[[^\]]*\])\s+(\[[^\]]*\])$/.exec(row.text) ?? [];
+    if (!verbs) continue;
+    const [qualified, subresource] = pairOf(resource, '/');
+    const [plural, group] = pairOf(qualified, '.');
+    const target = resource
+      ? { apiGroups: [group], resources: [subresource ? `${plural}/${subresource}` : plural] }
+      : { nonResourceURLs: bracketed(urls) };
+    const resourceNames = names === '[]' ? null : bracketed(names);
+    role.append('rules', row.line).set([], { ...target, resourceNames, verbs: bracketed(verbs) });
+  }
+  if (isWhole) role.close('rules');
+};
+
+const subjects: Drawer = (binding, entry, isWhole) => {
+  for (const {
+    words: [kind, name, namespace],
+    entry: row,
+  } of rowsOf(entry))
+    binding.append('subjects', row.line).set([], { kind, name, namespace });
+  if (isWhole) binding.close('subjects');
+};
+
+const binding: Describer = {
+  signs: ['Role,Subjects'],
+  drawers: { Role: section('roleRef', { Kind: text('kind'), Name: text('name') }), Subjects: subjects },
+};
+
+const subsets: Drawer = (endpoints, { children }, isWhole) => {
+  let subset: Sketch | undefined;
+  for (const { key, value, line } of children) {
+    if (key === 'Addresses') subset = endpoints.append('subsets', line);
+    const path = key === 'Addresses' ? 'addresses' : key === 'NotReadyAddresses' ? 'notReadyAddresses' : undefined;
+    if (path) subset?.set(path, isNone(value) ? null : addressesIn(value).map((ip) => ({ ip })), line);
+  }
+  if (isWhole) endpoints.close('subsets');
+};
+
+function servicePorts(service: Sketch, { children }: Entry): void {
+  let port: Sketch | undefined;
+  for (const { key, value, line } of children) {
+    const [, name = '', number = '', protocol] = /^(?:(\S+)\s+)?([\w-]+)\/([A-Z]+)$/.exec(value) ?? [];
+    if (key === 'Port' && protocol)
+      port = service
+        .append('spec.ports', line)
+        .set('name', textOf(name))
+        .set('port', countOf(number))
+        .set('protocol', protocol);
+    if (key === 'TargetPort' && protocol) port?.set('targetPort', countOf(number) ?? number, line);
+  }
+}
+
+/** The table at the end of a quota's description has no key of its own. */
+function quotaUse(quota: Sketch, root: Entry): void {
+  for (const {
+    words: [resource = '', used, hard, more],
+    entry,
+  } of rowsOf(root)) {
+    if (hard === undefined || more !== undefined) continue;
+    for (const part of ['spec', 'status']) quota.set([part, 'hard', resource], hard, entry.line);
+    quota.set(['status', 'used', resource], used, entry.line);
+  }
+}
+
+const nodeAffinity: Drawer = (volume, { descendants }) => {
+  for (const { value, line } of descendants.filter((entry) => entry.key.startsWith('Term '))) {
+    const [, label, values] = /^(\S+) in \[(.*)\]$/.exec(value) ?? [];
+    if (values === undefined) continue;
+    const term = volume.append('spec.nodeAffinity.required.nodeSelectorTerms', line);
+    term.append('matchExpressions').set([], { key: label, operator: 'In', values: values.split(', ') });
+  }
+};
+
+export const BUILT_IN_DESCRIBERS: Partial<Record<keyof typeof Kinds, Describer>> = {
+  Node: {
+    signs: ['Roles', 'Unschedulable', 'System Info'],
+    drawers: {
+      Taints: each('spec.taints', taint),
+      Unschedulable: as('spec.unschedulable', (value) => truthOf(value) || null),
+      Conditions: conditions,
+      Addresses: each('status.addresses', (address, { key, value }) => address.set([], { type: key, address: value })),
+      Capacity: pairs('status.capacity', ':'),
+      Allocatable: pairs('status.allocatable', ':'),
+      'System Info': section('status.nodeInfo', {
+        'Kernel Version': text('kernelVersion'),
+        'OS Image': text('osImage'),
+        Architecture: text('architecture'),
+        'Container Runtime Version': text('containerRuntimeVersion'),
+        'Kubelet Version': text('kubeletVersion'),
+      }),
+      PodCIDR: text('spec.podCIDR'),
+      ProviderID: text('spec.providerID'),
+    },
+  },
+  PersistentVolume: {
+    signs: ['Claim,Reclaim Policy'],
+    drawers: {
+      StorageClass: text('spec.storageClassName'),
+      Status: phaseOrTerminating,
+      Claim: likeColumn(claimRef),
+      'Reclaim Policy': text('spec.persistentVolumeReclaimPolicy'),
+      'Access Modes': as('spec.accessModes', accessModesOf),
+      Capacity: text('spec.capacity.storage'),
+      'Node Affinity': nodeAffinity,
+      Message: paragraph('status.message'),
+      Source: (volume, entry, isWhole) => volumeSource(volume.at('spec'), entry, isWhole),
+    },
+  },
+  PersistentVolumeClaim: {
+    signs: ['StorageClass,Volume'],
+    drawers: {
+      StorageClass: text('spec.storageClassName'),
+      Status: phaseOrTerminating,
+      Volume: text('spec.volumeName'),
+      Capacity: text('status.capacity.storage'),
+      'Access Modes': as('status.accessModes', accessModesOf),
+      VolumeMode: text('spec.volumeMode'),
+      Conditions: conditions,
+    },
+  },
+  StorageClass: {
+    signs: ['IsDefaultClass'],
+    drawers: {
+      Annotations: () => undefined,
+      IsDefaultClass: (storageClass, { value }) =>
+        storageClass.set(
+          ['metadata', 'annotations', 'storageclass.kubernetes.io/is-default-class'],
+          value === 'Yes' ? 'true' : null,
+        ),
+      Provisioner: text('provisioner'),
+      ReclaimPolicy: text('reclaimPolicy'),
+      VolumeBindingMode: text('volumeBindingMode'),
+    },
+  },
+  Service: {
+    signs: ['Selector,Type,IP'],
+    drawers: { Selector: as('spec.selector', labelsOf), Type: text('spec.type'), IP: text('spec.clusterIP') },
+    finish: servicePorts,
+  },
+  Endpoints: { signs: ['Subsets'], drawers: { Subsets: subsets } },
+  Ingress: {
+    signs: ['Default backend'],
+    drawers: {
+      'Ingress Class': text('spec.ingressClassName'),
+      Rules: (ingress, { descendants }) => {
+        for (const { text, line } of descendants) {
+          const [, path, name, port = ''] = /(?:^|\s)(\/\S*)\s+([a-z0-9-]+):([\w-]+) \(/.exec(text) ?? [];
+          const service = { name, port: countOf(port) ? { number: countOf(port) } : { name: port } };
+          if (name)
+            ingress.append('spec.rules', line).append('http.paths').set('path', path).set('backend.service', service);
+        }
+      },
+    },
+  },
+  Route: {
+    signs: ['Requested Host'],
+    drawers: { 'Requested Host': text('spec.host'), Service: text('spec.to.name') },
+  },
+  CertificateSigningRequest: {
+    signs: ['Requesting User'],
+    drawers: {
+      'Requesting User': text('spec.username'),
+      Signer: text('spec.signerName'),
+      Status: likeColumn(approval),
+    },
+  },
+  ClusterRole: { signs: ['PolicyRule'], drawers: { PolicyRule: policyRules } },
+  Role: { drawers: { PolicyRule: policyRules } },
+  RoleBinding: { drawers: binding.drawers },
+  ClusterRoleBinding: binding,
+  ServiceAccount: {
+    signs: ['Image pull secrets'],
+    drawers: {
+      'Image pull secrets': each('imagePullSecrets', (secret, { text }) => secret.set('name', text.split(' ')[0])),
+    },
+  },
+  ResourceQuota: { drawers: {}, finish: quotaUse },
+  Secret: { signs: ['Namespace,Type'], drawers: { Type: text('type') } },
+  Namespace: {
+    drawers: {
+      Status: (namespace, entry, isWhole) =>
+        phaseOrTerminating(namespace.set('status.phase', entry.value), entry, isWhole),
+      Conditions: conditions,
+    },
+  },
+};

@@ -1,0 +1,12 @@
+import type { Sketch } from '../../../documents/index.ts';
+import type { Drawers } from './drawing.ts';
+import type { Entry } from './tree.ts';
+
+/** How kubectl describes one built-in kind. */
+export interface Describer {
+  /** Keys that, all together, only this kind has. Comma-separated, and any one set will do. */
+  readonly signs?: readonly string[];
+  readonly drawers: Drawers;
+  /** For what only a whole description tells. */
+  readonly finish?: (object: Sketch, root: Entry) => unknown;
+}

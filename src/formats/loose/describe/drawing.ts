@@ -1,0 +1,104 @@
+import type { Sketch } from '../../../documents/index.ts';
+import { countOf, momentOf, pairOf, textOf } from '../values.ts';
+import type { Entry } from './tree.ts';
+
+/** Draws one entry of a description. `isWhole`: nothing was cut out, so its lists are complete. */
+export type Drawer = (object: Sketch, entry: Entry, isWhole: boolean) => unknown;
+
+/** By the key that kubectl prints. */
+export type Drawers = Readonly<Record<string, Drawer>>;
+
+export function drawAll(object: Sketch, parent: Entry, drawers: Drawers, isWhole: boolean): Sketch {
+  for (const [key, draw] of Object.entries(drawers)) {
+    const entry = parent.get(key);
+    if (entry) object.quoting(entry.line, () => draw(object, entry, isWhole));
+  }
+  return object;
+}
+
+export const as =
+  (path: string, read: (value: string) => unknown): Drawer =>
+  (object, { value }) =>
+    object.set(path, read(value));
+
+export const text = (path: string): Drawer => as(path, textOf);
+export const count = (path: string): Drawer => as(path, countOf);
+export const moment = (path: string): Drawer => as(path, momentOf);
+export const paragraph =
+  (path: string): Drawer =>
+  (object, entry) =>
+    object.set(path, textOf(entry.paragraph));
+
+/** Draws the entry's children at `path`. */
+export const section =
+  (path: string | [], drawers: Drawers): Drawer =>
+  (object, entry, isWhole) =>
+    drawAll(object.at(path), entry, drawers, isWhole);
+
+/** The pairs of a map, one to a line. */
+export const pairs =
+  (path: string, separator = '='): Drawer =>
+  (object, entry, isWhole) => {
+    for (const item of entry.items) {
+      const [key, value] = separator === ':' ? [item.key, item.paragraph] : pairOf(item.text, separator);
+      if (key) object.at(path).set([key], value, item.line);
+    }
+    if (isWhole || entry.value === '<none>') object.close(path);
+  };
+
+/** A list, with one item to each entry. */
+export const each =
+  (path: string, draw: Drawer): Drawer =>
+  (object, entry, isWhole) => {
+    for (const item of entry.items) draw(object.append(path, item.line), item, isWhole);
+    if (isWhole || entry.value === '<none>') object.close(path);
+  };
+
+/** The rows of a table within a description, as words, without its header and rule. */
+export const rowsOf = (entry: Entry): { words: string[]; entry: Entry }[] => {
+  const rows = entry.descendants.map((row) => ({ words: row.text.split(/\s+/), entry: row }));
+  const rule = rows.findIndex(({ words }) => /^-{3,}$/.test(words[0] ?? ''));
+  return rows.slice(rule < 0 ? 1 : rule + 1);
+};
+
+const DATE = String.raw`[A-Z][a-z]{2}, \d\d \w{3} \d{4} [\d:]{8} [+-]\d{4}`;
+const CONDITION = new RegExp(
+  String.raw`^(\S+)\s+(True|False|Unknown)(?:\s+(${DATE})(?=\s+${DATE}))?(?:\s+(${DATE}))?(?:\s+([A-Z]\w*)(?=\s\s|$|\s\S))?(?:\s+(.+))?$`,
+);
+
+export const conditions: Drawer = (object, entry, isWhole) => {
+  for (const { text, line } of entry.descendants) {
+    const [, type, status, heartbeat, transition, reason, message] = CONDITION.exec(text) ?? [];
+    if (!type) continue;
+    const condition = object.append('status.conditions', line).set('type', type).set('status', status);
+    condition.set('reason', reason).set('message', message).set('lastTransitionTime', momentOf(transition));
+    condition.set('lastHeartbeatTime', momentOf(heartbeat));
+  }
+  if (isWhole) object.close('status.conditions');
+};
+
+/** `[a b]`, as Go prints a list. */
+export const bracketed = (value: string): string[] =>
+  value
+    .replace(/^\[|\]$/g, '')
+    .split(' ')
+    .filter(Boolean);
+
+/** A Status that reads `Terminating (lasts 3h)` in place of the phase once deletion has begun. */
+export const phaseOrTerminating: Drawer = (object, { value }) => {
+  if (!value.startsWith('Terminating'))
+    return object.set('status.phase', value).set('metadata.deletionTimestamp', null);
+  const since = momentOf(/\(lasts (\w+)\)/.exec(value)?.[1]);
+  return since ? object.set('metadata.deletionTimestamp', since) : object.mark('metadata.deletionTimestamp');
+};
+
+export const METADATA: Drawers = {
+  Labels: pairs('metadata.labels'),
+  Annotations: pairs('metadata.annotations', ':'),
+  CreationTimestamp: moment('metadata.creationTimestamp'),
+  Finalizers: as('metadata.finalizers', bracketed),
+  'Controlled By': (object, { value }) => {
+    const [kind, name] = pairOf(value, '/');
+    object.append('metadata.ownerReferences').set('kind', kind).set('name', name).set('controller', true);
+  },
+};

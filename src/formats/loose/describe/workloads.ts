@@ -1,0 +1,118 @@
+import type { Kinds } from '../../../kube/kinds.ts';
+import { amountOf, countOf, pairOf, selectorOf, truthOf } from '../values.ts';
+import type { Describer } from './describer.ts';
+import { as, conditions, count, METADATA, moment, section, text, type Drawer, type Drawers } from './drawing.ts';
+import { finishPod, POD, POD_SPEC } from './pod.ts';
+
+/** `3 desired | 2 updated`, with the path of each word's number. */
+const tally =
+  (paths: Readonly<Record<string, string>>): Drawer =>
+  (object, { value }) => {
+    for (const [word, path] of Object.entries(paths))
+      object.set(path, countOf(new RegExp(`(?:^| )(\\d+) ${word}`).exec(value)?.[1]));
+  };
+
+const WORKLOAD: Drawers = {
+  Selector: as('spec.selector', selectorOf),
+  'Pod Template': section('spec.template', { ...METADATA, ...POD_SPEC }),
+  Conditions: conditions,
+};
+
+export const WORKLOAD_DESCRIBERS: Partial<Record<keyof typeof Kinds, Describer>> = {
+  Pod: { signs: ['Node,Status', 'Containers', 'QoS Class'], drawers: POD, finish: finishPod },
+  Deployment: {
+    signs: ['StrategyType'],
+    drawers: {
+      ...WORKLOAD,
+      Replicas: tally({
+        desired: 'spec.replicas',
+        updated: 'status.updatedReplicas',
+        total: 'status.replicas',
+        available: 'status.availableReplicas',
+        unavailable: 'status.unavailableReplicas',
+      }),
+      StrategyType: text('spec.strategy.type'),
+    },
+  },
+  StatefulSet: {
+    signs: ['Update Strategy', 'Volume Claims'],
+    drawers: {
+      ...WORKLOAD,
+      Replicas: tally({ desired: 'spec.replicas', total: 'status.replicas' }),
+      'Update Strategy': text('spec.updateStrategy.type'),
+    },
+  },
+  DaemonSet: {
+    signs: ['Desired Number of Nodes Scheduled'],
+    drawers: {
+      ...WORKLOAD,
+      'Desired Number of Nodes Scheduled': count('status.desiredNumberScheduled'),
+      'Current Number of Nodes Scheduled': count('status.currentNumberScheduled'),
+      'Number of Nodes Scheduled with Up-to-date Pods': count('status.updatedNumberScheduled'),
+      'Number of Nodes Scheduled with Available Pods': count('status.numberAvailable'),
+    },
+  },
+  ReplicaSet: {
+    signs: ['Replicas,Pods Status'],
+    drawers: { ...WORKLOAD, Replicas: tally({ desired: 'spec.replicas', current: 'status.replicas' }) },
+  },
+  ReplicationController: {
+    drawers: { ...WORKLOAD, Replicas: tally({ desired: 'spec.replicas', current: 'status.replicas' }) },
+  },
+  CronJob: {
+    signs: ['Schedule,Concurrency Policy'],
+    drawers: {
+      Schedule: text('spec.schedule'),
+      Suspend: as('spec.suspend', truthOf),
+      'Concurrency Policy': text('spec.concurrencyPolicy'),
+      'Last Schedule Time': moment('status.lastScheduleTime'),
+      'Pod Template': section('spec.jobTemplate.spec.template', { ...METADATA, ...POD_SPEC }),
+    },
+  },
+  Job: {
+    signs: ['Pods Statuses'],
+    drawers: {
+      ...WORKLOAD,
+      Completions: count('spec.completions'),
+      Suspend: as('spec.suspend', truthOf),
+      'Backoff Limit': count('spec.backoffLimit'),
+      'Start Time': moment('status.startTime'),
+      'Completed At': moment('status.completionTime'),
+      'Pods Statuses': tally({
+        '(?:Active|Running)': 'status.active',
+        Succeeded: 'status.succeeded',
+        Failed: 'status.failed',
+      }),
+    },
+  },
+  PodDisruptionBudget: {
+    signs: ['Min available', 'Max unavailable'],
+    drawers: {
+      'Min available': (budget, { value }) =>
+        budget.set('spec.minAvailable', amountOf(value)).lacks('spec.maxUnavailable'),
+      'Max unavailable': (budget, { value }) =>
+        budget.set('spec.maxUnavailable', amountOf(value)).lacks('spec.minAvailable'),
+      Selector: as('spec.selector', (value) =>
+        value === '<unset>' ? null : value === '<none>' ? {} : selectorOf(value),
+      ),
+      Status: section('status', {
+        'Allowed disruptions': count('disruptionsAllowed'),
+        Current: count('currentHealthy'),
+        Desired: count('desiredHealthy'),
+        Total: count('expectedPods'),
+      }),
+    },
+  },
+  HorizontalPodAutoscaler: {
+    signs: ['Reference,Max replicas'],
+    drawers: {
+      Reference: (scaler, { value }) =>
+        scaler
+          .set('spec.scaleTargetRef.kind', pairOf(value, '/')[0])
+          .set('spec.scaleTargetRef.name', pairOf(value, '/')[1]),
+      'Min replicas': count('spec.minReplicas'),
+      'Max replicas': count('spec.maxReplicas'),
+      Conditions: conditions,
+    },
+  },
+};

@@ -1,0 +1,77 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { InputFile } from '../../../input/index.ts';
+import { readHeader } from '../tables/layout.ts';
+import { indentOf, isEllipsis, isLogLine } from '../terminal/line-shapes.ts';
+import { findPrompt } from '../terminal/prompts.ts';
+import { stemOf, wordsOf } from './names.ts';
+
+/** `text` may be pasted output or mere prose. `template` and `source` hold nothing of a cluster. */
+export type Sort = 'documents' | 'log' | 'text' | 'template' | 'source';
+
+const HEAD = 64 * 1024;
+
+/** The lines of the file's head that are not empty. */
+export const openingOf = ({ head }: InputFile): string[] =>
+  stripVTControlCharacters(head.toString('utf8', 0, HEAD))
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .filter(Boolean);
+
+const sorted = new WeakMap<InputFile, Sort>();
+
+/** What a file is, by its content. Its name decides only where that does not. */
+export function sortOf(file: InputFile): Sort {
+  const sort = sorted.get(file) ?? sortByHead(file.path, openingOf(file));
+  sorted.set(file, sort);
+  return sort;
+}
+
+function sortByHead(path: string, lines: readonly string[]): Sort {
+  const first = lines.find((line) => !/^(?:#(?! ?(?:oc|kubectl) )|---|%YAML)/.test(line.trimStart())) ?? '';
+  if (isTemplate(path, lines)) return 'template';
+  if (lines[0]?.startsWith('#!') || /\.(?:sh|py|go|js|css|tpl|html?)$/.test(path)) return 'source';
+
+  const isJson = /^\s*(?:\{\s*(?:"|$)|\[\s*(?:\{|\]|$))/.test(first);
+  const isJsonLog =
+    isJson &&
+    first.endsWith('}') &&
+    !/^\s*\{.*"(?:metadata|items)": ?[{[]/.test(first.replace(/.*audit\.k8s\.io.*/, '{'));
+  const isYaml =
+    /^\s*(?:- )?[a-z]\w*:(?: |$)/.test(first) && lines.some((line) => /^[ -]{0,8}(?:apiVersion|kind): /.test(line));
+  const margin = lines.filter((line) => indentOf(line) === 0);
+  if ((isJson && !isJsonLog) || isYaml) return isPlainData(margin, lines) ? 'documents' : 'text';
+
+  if (margin.some(isTerminalText)) return 'text';
+  const isStamped = isJsonLog || lines.filter(isLogLine).length * 2 > margin.length;
+  const isNamedLog =
+    /\.log(?:\.[\w-]+)?$/i.test(path) ||
+    wordsOf(stemOf(path)).some((word) => /^(?:logs?|stderr|stdout|journal)$/.test(word));
+  return isStamped || isNamedLog ? 'log' : 'text';
+}
+
+/** Live objects hold `{{` too, in alerts and ConfigMaps, but only within indented strings. */
+const isTemplate = (path: string, lines: readonly string[]) =>
+  lines.some((line) => /^\{\{-? ?[a-z$./]|^ {2}(?:name|namespace): "?\{\{/.test(line)) ||
+  (/(?:^|\/)templates\/.*\.ya?ml$/.test(path) && lines.some((line) => line.includes('{{')));
+
+function isTerminalText(line: string): boolean {
+  if (isLogLine(line)) return false;
+  const prompt = findPrompt(line, false);
+  return (
+    (prompt !== undefined && !prompt.isMentioned && /\b(?:oc|k\w*) /.test(prompt.typed)) ||
+    readHeader(line) !== undefined ||
+    /^Name: {2}/.test(line)
+  );
+}
+
+/** No prose, prompt or cut, and no second output run into the first. */
+function isPlainData(margin: readonly string[], lines: readonly string[]): boolean {
+  const count = (pattern: RegExp) => margin.filter((line) => pattern.test(line)).length;
+  return (
+    margin.every(
+      (line) => /^(?:[a-z][\w./-]*:|[-#%{}[\]"]|null$)/.test(line) && !/^#.? ?(?:oc|kubectl) |^\[\w+@/.test(line),
+    ) &&
+    count(/^apiVersion:/) <= count(/^---/) + 1 &&
+    !lines.some((line) => indentOf(line) <= 4 && isEllipsis(line))
+  );
+}

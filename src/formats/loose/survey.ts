@@ -1,0 +1,62 @@
+import type { KindResolver, Observation, Records } from '../../cluster/index.ts';
+import { append, isDefined, kindKey, type GroupKind, type KindInfo } from '../../contract/index.ts';
+import type { Command } from './terminal/exchanges.ts';
+
+/** What all inputs have shown of one cluster so far, for making sense of a file that does not explain itself. */
+export class Survey {
+  /** The commands whose output went to a file, by the file's name. */
+  readonly redirects = new Map<string, Command>();
+  /** Kinds that only a command named, by that name. */
+  readonly guessedKinds = new Map<string, KindInfo>();
+  private readonly byKind = new Map<string, Map<string, Observation[]>>();
+  private readonly indexed = new Map<Records, number>();
+
+  constructor(
+    readonly kinds: KindResolver,
+    private readonly parts: readonly Records[],
+  ) {}
+
+  /** The sightings of a kind, by name. */
+  all(kind: GroupKind): ReadonlyMap<string, readonly Observation[]> {
+    for (const part of this.parts) {
+      for (const observation of part.observations.slice(this.indexed.get(part))) {
+        const byName = this.byKind.get(kindKey(observation.object)) ?? new Map<string, Observation[]>();
+        this.byKind.set(kindKey(observation.object), byName);
+        append(byName, observation.object.name, observation);
+      }
+      this.indexed.set(part, part.observations.length);
+    }
+    return this.byKind.get(kindKey(kind)) ?? new Map();
+  }
+
+  /** The namespace of the object with this name, if just one has been seen. */
+  namespaceOf(kind: GroupKind, name: string): string | undefined {
+    return theOnly(
+      this.all(kind)
+        .get(name)
+        ?.map(({ object }) => object.namespace) ?? [],
+    );
+  }
+}
+
+/** The one value that all agree on, leaving aside those that do not say. */
+export function theOnly<Value>(values: readonly (Value | undefined)[]): Value | undefined {
+  const [first, ...others] = new Set(values.filter(isDefined));
+  return others.length === 0 ? first : undefined;
+}
+
+/** Loose input is understood in steps, and each needs the one before to be done for every file. */
+const STEPS = ['kinds', 'objects', 'namespaces', 'files'] as const;
+
+const surveys = new WeakMap<KindResolver, Survey>();
+
+export function atStep(records: Records, step: (typeof STEPS)[number], work: (survey: Survey) => void): void {
+  const defer = (rounds: number) =>
+    records.deferred.push((kinds, parts) => {
+      const survey = surveys.get(kinds) ?? new Survey(kinds, parts);
+      surveys.set(kinds, survey);
+      if (rounds > 0) defer(rounds - 1);
+      else work(survey);
+    });
+  defer(STEPS.indexOf(step));
+}

@@ -1,0 +1,87 @@
+import type { Sketch } from '../../../documents/index.ts';
+import { countOf, drawCondition, momentOf } from '../values.ts';
+import { text, type Cells, type Printer } from './columns.ts';
+
+/** Reasons that the kubelet gives a whole pod when it ends it. */
+const POD_FAILED =
+  /^(?:Failed|Evicted|Preempting|OutOf\S+|NodeAffinity|NodeShutdown|Shutdown|Terminated|UnexpectedAdmissionError|DeadlineExceeded|ContainerStatusUnknown|TopologyAffinityError|SysctlForbidden)$/;
+const CONTAINER_ENDED = /^(?:Error|OOMKilled|StartError|ContainerCannotRun|Completed|ExitCode:\d+|Signal:\d+)$/;
+const MOST_CONTAINERS = 64;
+
+export const pods: Printer = {
+  signs: ['READY,STATUS,RESTARTS'],
+  layouts: [
+    'NAME,READY,STATUS,RESTARTS,AGE',
+    'NAME,READY,STATUS,RESTARTS,AGE,IP,NODE,NOMINATED NODE,READINESS GATES',
+    'NAME,READY,STATUS,RESTARTS,AGE,IP,NODE',
+  ],
+  columns: { IP: text('status.podIP'), NODE: text('spec.nodeName') },
+  finish: drawStatus,
+};
+
+/** Undoes kubectl's folding of phase, reasons and deletion into the one word under STATUS. */
+function drawStatus(pod: Sketch, row: Cells): void {
+  const status = row.get('STATUS');
+  if (status === undefined) return;
+  const [ready, total] = (row.get('READY') ?? '').split('/').map(countOf);
+  const hasRestarted = Boolean(restartsOf(row).count);
+  const phase = phaseOf(status, hasRestarted, Boolean(ready));
+  pod.set('status.phase', phase);
+
+  if (status === 'Terminating') pod.mark('metadata.deletionTimestamp');
+  // A finished pod keeps its reason while it is being deleted, and a lost one reads Unknown.
+  else if (phase === 'Running' || phase === 'Pending') pod.set('metadata.deletionTimestamp', null);
+  if (POD_FAILED.test(status) && !/^(?:Failed|ContainerStatusUnknown)$/.test(status)) pod.set('status.reason', status);
+
+  if (status === 'SchedulingGated') drawCondition(pod, 'PodScheduled', false).set('reason', status);
+  else if (status === 'Pending' && row.get('NODE') === '<none>') drawCondition(pod, 'PodScheduled', false);
+  else if (status !== 'Pending') drawCondition(pod, 'PodScheduled', true);
+  if (ready === undefined || total === undefined || ['Pending', 'SchedulingGated'].includes(status)) return;
+
+  const isGated = /^(\d+)\/(?!\1$)/.test(row.get('READINESS GATES') ?? '');
+  const isReady = ready === total && !isGated && ['Running', 'Terminating'].includes(status);
+  drawCondition(pod, 'Ready', isReady);
+  if (!POD_FAILED.test(status)) drawContainers(pod, status, ready, Math.min(total, MOST_CONTAINERS), row);
+}
+
+function phaseOf(status: string, hasRestarted: boolean, isPartlyReady: boolean): string | undefined {
+  if (['Terminating', 'Unknown', 'NodeLost'].includes(status)) return undefined;
+  if (POD_FAILED.test(status)) return 'Failed';
+  if (['Running', 'NotReady', 'CrashLoopBackOff'].includes(status)) return 'Running';
+  if (status === 'Succeeded' || (status === 'Completed' && !isPartlyReady)) return 'Succeeded';
+  if (CONTAINER_ENDED.test(status)) return hasRestarted || isPartlyReady ? 'Running' : 'Failed';
+  if (!status.startsWith('Init:')) return hasRestarted && !isPartlyReady ? 'Running' : 'Pending';
+  return CONTAINER_ENDED.test(status.slice('Init:'.length)) && !hasRestarted ? 'Failed' : 'Pending';
+}
+
+function restartsOf(row: Cells) {
+  const [, count, last] = /^(\d+)(?: \((\S+) ago\))?/.exec(row.get('RESTARTS') ?? '') ?? [];
+  return { count: countOf(count), last: momentOf(last) };
+}
+
+/** The row names no container. The one that STATUS tells of comes first, and takes all the restarts. */
+function drawContainers(pod: Sketch, status: string, ready: number, total: number, row: Cells): void {
+  const initStatus = /^Init:(.+)/.exec(status)?.[1];
+  const init = initStatus === undefined ? undefined : pod.append('status.initContainerStatuses').set('ready', false);
+  const containers = Array.from({ length: total }, (_, index) => {
+    const isReady = index >= total - ready;
+    const container = pod.append('status.containerStatuses').set('ready', isReady);
+    if (init) drawState(container, 'PodInitializing');
+    else if (isReady || index === 0 || status === 'Running') drawState(container, isReady ? 'Running' : status);
+    return container;
+  });
+  if (init && initStatus) drawState(init, /^\d+\/\d+$/.test(initStatus) ? 'PodInitializing' : initStatus);
+  const { count, last } = restartsOf(row);
+  (init ?? containers[0])?.set('restartCount', count).set('lastState.terminated.finishedAt', last);
+}
+
+function drawState(container: Sketch, reason: string): void {
+  if (['Terminating', 'Unknown', 'NodeLost', 'NotReady'].includes(reason)) return;
+  if (reason === 'Running') container.at('state.running');
+  else if (!CONTAINER_ENDED.test(reason)) container.set('state.waiting.reason', reason);
+  else {
+    const exitCode = reason === 'Completed' ? 0 : countOf(/^ExitCode:(\d+)/.exec(reason)?.[1]);
+    container.set('state.terminated.reason', reason).set('state.terminated.exitCode', exitCode);
+  }
+  container.close('state');
+}

@@ -1,0 +1,56 @@
+import { kindKey, type GroupKind, type KindInfo } from '../../../contract/index.ts';
+import { Kinds } from '../../../kube/kinds.ts';
+import { BUILT_IN_PRINTERS } from './built-in.ts';
+import type { Printer } from './columns.ts';
+import type { Row } from './layout.ts';
+import { PRODUCT_PRINTERS } from './products.ts';
+import { WORKLOAD_PRINTERS } from './workloads.ts';
+
+/** Where the signs of two kinds fit, the first wins. */
+const PRINTERS = Object.entries({ ...WORKLOAD_PRINTERS, ...BUILT_IN_PRINTERS, ...PRODUCT_PRINTERS }).map(
+  ([name, printer]) => ({ kind: Kinds[name as keyof typeof Kinds], printer }),
+);
+
+export const printerOf = (kind: GroupKind): Printer | undefined =>
+  PRINTERS.find((known) => kindKey(known.kind) === kindKey(kind))?.printer;
+
+export const hasSignsOf = ({ signs = [] }: Printer, columns: readonly string[]): boolean =>
+  signs.some((sign) => sign.split(',').every((column) => columns.includes(column)));
+
+/** Kinds whose header is too plain to tell them, but whose cells do. */
+const BY_CELLS: readonly [kind: KindInfo, header: string, column: string, pattern: RegExp][] = [
+  [Kinds.Namespace, 'NAME,STATUS,AGE', 'STATUS', /^(?:Active|Terminating)$/],
+  [Kinds.CustomResourceDefinition, 'NAME,CREATED AT', 'NAME', /^[a-z0-9-]+s\.[a-z0-9-]+\.[a-z0-9.-]+$/],
+  [Kinds.ReplicationController, 'NAME,DESIRED,CURRENT,READY,AGE', 'NAME', /-\d{1,3}$/],
+  [Kinds.ReplicaSet, 'NAME,DESIRED,CURRENT,READY,AGE', 'NAME', /./],
+  [Kinds.StatefulSet, 'NAME,READY,AGE', 'READY', /^\d+\/\d+$/],
+];
+
+/** The kind of a table that no command explains. */
+export function kindOfTable(columns: readonly string[], rows: readonly Row[]): KindInfo | undefined {
+  if (
+    columns.includes('REASON') &&
+    columns.includes('MESSAGE') &&
+    /^LAST ?SEEN$/.test(columns.find((name) => name !== 'NAMESPACE') ?? '')
+  )
+    return Kinds.Event;
+  const header = columns.filter((name) => name !== 'NAMESPACE').join();
+  const byCells = BY_CELLS.find(
+    ([, layout, column, pattern]) =>
+      header.startsWith(layout) && rows.every(({ cells }) => pattern.test(cells.get(column) ?? '')),
+  );
+  return PRINTERS.find(({ printer }) => hasSignsOf(printer, columns))?.kind ?? byCells?.[0];
+}
+
+/** Rows that tell their kind with neither command nor header. */
+const TELLING_ROWS: readonly [KindInfo, RegExp][] = [
+  [Kinds.Pod, /^(?:[a-z0-9]\S*\s+){1,2}\d+\/\d+\s+[A-Z]\S+\s+\d+\s/],
+  [Kinds.Node, /^[a-z0-9]\S*\s+(?:Not)?Ready(?:,SchedulingDisabled)?\s+\S+\s+\d\w+\s+v\d/],
+  [Kinds.ClusterOperator, /^[a-z]\S*\s+4\.\d\S+(?:\s+(?:True|False|Unknown)){3}\s+\d/],
+  [Kinds.MachineConfigPool, /^[a-z]\S*\s+rendered-\S+(?:\s+(?:True|False)){3}\s+\d/],
+  [Kinds.CertificateSigningRequest, /^csr-\S+\s+\d\w+\s+kubernetes\.io\//],
+  [Kinds.Event, /^(?:[a-z]\S*\s+)?\d\w+\s+(?:\(x\d+ over \w+\)\s+)?(?:Normal|Warning)\s+\w+\s+[\w.]+\/\S/],
+];
+
+export const kindOfRow = (text: string): KindInfo | undefined =>
+  TELLING_ROWS.find(([, pattern]) => pattern.test(text.trimStart()))?.[0];

@@ -1,0 +1,55 @@
+import type { Line } from './transcript.ts';
+
+export const isBlank = ({ text }: Pick<Line, 'text'>): boolean => text.trim() === '';
+
+export const indentOf = (text: string): number => Math.max(0, text.search(/\S/));
+
+/** Takes off the margin that the first line has. */
+export function dedent(lines: readonly Line[]): Line[] {
+  const margin = indentOf(lines[0]?.text ?? '');
+  return lines.map((line) => (margin ? line.with(line.text.slice(Math.min(margin, indentOf(line.text)))) : line));
+}
+
+const CUT_WORD =
+  '(?:snip(?:ped)?|omitted|truncated|trimmed|skip(?:ped|ping)?|cut|removed|redacted|略|中略|省略|gekürzt)';
+const DOTS = String.raw`(?:\.{2,12}|…{1,4}|(?:\. ){2,4}\.|⋮)`;
+const ELLIPSIS = new RegExp(
+  String.raw`^(?:[#/]{1,2} ?|- )?(?:[[(<]? ?${DOTS} ?[\])>]?(?:[^:]{0,50}${DOTS}[\])>]?)?|:|(?:[[(<~*-]{1,8}|${DOTS}) ?[^:]{0,30}${CUT_WORD}[^:]{0,30})$`,
+  'i',
+);
+
+/** A mark for lines that were left out: `...`, `[...]`, `<snip>`, `...(output omitted)...`. */
+export const isEllipsis = (text: string): boolean => text.length < 200 && ELLIPSIS.test(text.trim());
+
+const STAMPED = [
+  /^(?:\[pod\/\S{1,400} )?\W{0,3}(?:[A-Z]{4,7}\W{1,3})?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d/,
+  /^(?:\[pod\/\S{1,400} )?[IWEF]\d{4} \d\d:\d\d:\d\d/,
+  /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d/,
+  /^(?:time|ts|level)=\S/,
+  /^\{ ?"(?:level|ts|time|timestamp|@timestamp|msg|message|log|severity)" ?:/,
+  /^\[?(?:INFO|WARN|WARNING|ERROR|FATAL|DEBUG)[\]:[ ]/,
+  /^\[pod\/\S/,
+  /^\d\.\d{5,20}e\+09\s/,
+];
+
+/** It opens as some logger's lines do. */
+export const isLogLine = (text: string): boolean => STAMPED.some((pattern) => pattern.test(text.trimStart()));
+
+const CLIENT_MESSAGE =
+  /^(?:Error from server|[Ee]rror:|error when evicting|evicting pods? |Unable to connect to the server|The connection to the server|No resources found|There are pending (?:pods|nodes)|panic:|Traceback \(|Exception in thread|Warning {1,8}[A-Z]\w{2,60} |(?:node|pod)\/\S{1,253} (?:already )?(?:cordoned|uncordoned|drained|evicted)$)/;
+
+/** What kubectl, or a dying program, prints without a timestamp. */
+export const isMessage = (text: string): boolean => CLIENT_MESSAGE.test(text.trimStart());
+
+const MACHINE_TEXT = /[=\\{}]|:\d|: ["'/]|\w\(|^\s/;
+const ERROR_OPENING =
+  /^(?:\w{0,60}(?:error|exception)|fatal|failed|panic|unable|cannot|could not|caused by|warning)\b/i;
+
+/** A sentence or heading that a person wrote, in any script. */
+export function isProse(text: string): boolean {
+  if (isLogLine(text) || isMessage(text) || isEllipsis(text)) return false;
+  if (/^[^\0-\u024f\p{S}\p{P}]|^(?:#{1,6}|h[1-6]\.) \S/u.test(text)) return true;
+  if (ERROR_OPENING.test(text) || MACHINE_TEXT.test(text)) return false;
+  const words = text.split(' ').length;
+  return /^[\p{Lu}¿¡*]/u.test(text) && (/[.?!:,*]$/.test(text) || words > 5);
+}

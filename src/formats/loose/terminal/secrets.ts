@@ -1,0 +1,38 @@
+import type { Block } from './blocks.ts';
+import type { Command, Exchange } from './exchanges.ts';
+import { isMessage } from './line-shapes.ts';
+import type { Line, Transcript } from './transcript.ts';
+
+/** Its output may be a bare credential, which nothing around it marks as one. */
+export function printsSecrets({ line, call }: Command): boolean {
+  if (
+    /\bbase64 (?:-d|-D|--decode)|\b(?:create|get|new)[ -]token\b|\bwhoami (?:-t|--show-token)|\bview .*--raw\b/.test(
+      line.text,
+    )
+  )
+    return true;
+  if (/kubeadmin-password|\bceph auth (?:get|ls|list|print)/.test(line.text)) return true;
+  if (!call) return /\bget secrets?\b.*\s-o/.test(line.text);
+  const isAboutSecrets = call.operands[0]?.split(/[,/]/).some((resource) => /^secrets?$/i.test(resource)) ?? false;
+  const isFormatted = call.flags.has('template') || !/^(?:wide|name|)$/.test(call.flags.get('output') ?? '');
+  return isAboutSecrets && (call.verb === 'extract' || (call.verb === 'get' && isFormatted));
+}
+
+const isSecretDocument = (lines: readonly Line[]) => lines.some(({ text }) => /kind"?: ?"?Secret\b/.test(text));
+
+/** A quotation shows the lines around it, so credentials are hidden even where nothing would cite them. */
+export function concealSecrets(
+  transcript: Transcript,
+  exchange: Exchange,
+  blocks: readonly Block[],
+  next?: Exchange,
+): void {
+  const { command, input, output } = exchange;
+  if (isSecretDocument(input)) transcript.conceal(input.slice(1));
+  for (const { type, lines } of blocks) if (type === 'documents' && isSecretDocument(lines)) transcript.conceal(lines);
+  if (!command || !printsSecrets(command)) return;
+  const others = new Set(blocks.filter((block) => !block.command).flatMap(({ lines }) => lines));
+  // Without a final line break, the credential ends up in front of the next prompt.
+  const glued = next?.input.slice(0, 1) ?? [];
+  transcript.conceal([...output.filter((line) => !others.has(line) && !isMessage(line.text)), ...glued]);
+}

@@ -1,0 +1,123 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Citable, Evidence } from '../../../contract/index.ts';
+import { countLineBreaks, endOfLine, SourceFile, type Passage, type Span } from '../../../documents/index.ts';
+import type { Mask, Redactor } from '../../../redact/index.ts';
+
+/** A line as the terminal showed it. A line of the file gives several where a prompt or markup is glued to it. */
+export class Line implements Citable {
+  constructor(
+    private readonly transcript: Transcript,
+    readonly number: number,
+    readonly text: string,
+    /** It stands for markup that opens or closes a code block, which no output runs across. */
+    readonly isFence = false,
+  ) {}
+
+  /** A part of this line, or other words for it. */
+  with(text: string): Line {
+    return new Line(this.transcript, this.number, text);
+  }
+
+  cite(focus?: string): Evidence {
+    return this.transcript.cite(this, focus);
+  }
+}
+
+const EMAIL_QUOTE = /^(?:> ?){1,8}/;
+const FENCE = /^\s{0,8}(?:`{3,8}|~{3,8})[\w-]{0,20}\s*$/;
+const INLINE_FENCE = /\{(?:code|noformat)(?::[^}]{0,80})?\}|\[\/?code\]|<\/?pre(?: [^>]{0,200})?>|<\/?code>|```/;
+const PIPED_ROW = /^\|.*\|$/;
+const PIPED_RULE = /^\|[-:| ]+\|$/;
+
+/** Pasted text, freed of what terminals, mail and ticket systems add, and still quoted as the file has it. */
+export class Transcript extends SourceFile {
+  readonly lines: Line[] = [];
+  private readonly spans: Span[] = [];
+  private readonly concealed: Mask[] = [];
+  /** Lines that a document holds in another form than the file does. */
+  private readonly rewritten = new Set<number>();
+
+  constructor(
+    { input, path }: SourceFile,
+    redactor: Redactor,
+    readonly text: string,
+  ) {
+    super(input, path, redactor);
+    for (let start = 0; start < text.length; start = endOfLine(text, start) + 1) {
+      const number = this.spans.push({ start, end: endOfLine(text, start) });
+      this.addLine(number, asDisplayed(this.rawLine(number)));
+    }
+  }
+
+  cite(line: Line, focus?: string): Evidence {
+    return super.quote({ text: this.text, line: 1, masks: () => this.concealed }, this.spanOf(line), focus);
+  }
+
+  /** Keeps these lines out of every quotation, and out of the context around it. */
+  conceal(lines: readonly Line[]): void {
+    for (const line of lines) if (line.text.trim()) this.concealed.push({ ...this.spanOf(line), kind: 'secret' });
+  }
+
+  /** The text of consecutive lines, each at its distance from the first, for a parser or the log scan. */
+  join(lines: readonly Line[]): Buffer {
+    const first = lines[0]?.number ?? 0;
+    const texts: string[] = [];
+    for (const { number, text } of lines) {
+      texts[number - first] = text;
+      if (!this.rawLine(number).includes(text.trim()) || !text.trim() !== !this.rawLine(number).trim())
+        this.rewritten.add(number);
+    }
+    return Buffer.from(`${texts.join('\n')}\n`);
+  }
+
+  /** For a document within the text. A quotation stops short of a line that the file has differently. */
+  override quote(passage: Passage, span: Span, focus?: string): Evidence {
+    const { text } = passage;
+    let start = span.start;
+    let number = passage.line + countLineBreaks(text, 0, start);
+    const isInvented = !this.rawLine(number).includes(text.slice(start, endOfLine(text, start)).trim());
+    if (isInvented && endOfLine(text, start) + 1 < span.end) [start, number] = [endOfLine(text, start) + 1, number + 1];
+    let end = endOfLine(text, start);
+    while (end < span.end && !this.rewritten.has(++number)) end = endOfLine(text, end + 1);
+    return super.quote(passage, { start, end: Math.min(end, span.end) }, focus);
+  }
+
+  private rawLine(number: number): string {
+    const { start = 0, end = 0 } = this.spans[number - 1] ?? {};
+    return this.text.slice(start, end);
+  }
+
+  private spanOf({ number, text }: Line): Span {
+    const span = this.spans[number - 1] ?? { start: 0, end: 0 };
+    const at = text.trim() ? this.rawLine(number).indexOf(text.trim()) : -1;
+    return at < 0 ? span : { start: span.start + at, end: span.start + at + text.trim().length };
+  }
+
+  private addLine(number: number, displayed: string): void {
+    const text = displayed.replace(EMAIL_QUOTE, '');
+    if (text !== displayed) this.rewritten.add(number);
+    if (PIPED_RULE.test(text)) return;
+    const pieces = FENCE.test(text) ? ['', ''] : text.split(INLINE_FENCE, 16);
+    for (const [index, piece] of pieces.entries()) {
+      if (index > 0) this.lines.push(new Line(this, number, '', true));
+      if (piece || pieces.length === 1) this.lines.push(new Line(this, number, withoutPipes(piece)));
+    }
+  }
+}
+
+/** A Markdown or Jira table that somebody made of terminal output. */
+const withoutPipes = (text: string) => (PIPED_ROW.test(text) ? text.replace(/\|+/g, '  ').trim() : text);
+
+/** Plays back colour codes, window titles, carriage returns and backspaces. */
+function asDisplayed(raw: string): string {
+  const line = raw.trimEnd().replace(/[\u00a0\u2007\u202f]/g, ' ');
+  if (!/[^\P{Cc}\t]/u.test(line)) return line;
+  // eslint-disable-next-line no-control-regex -- a window title ends with a bell
+  const plain = stripVTControlCharacters(line.replace(/\x1b\][^\x07\x1b]{0,300}\x07/g, '')).trimEnd();
+  const typed: string[] = [];
+  for (const character of plain.slice(plain.lastIndexOf('\r') + 1)) {
+    if (character === '\b') typed.pop();
+    else if (character === '\t' || character >= ' ') typed.push(character);
+  }
+  return typed.join('');
+}
