@@ -1,3 +1,8 @@
 import type { Analyzer } from '../../src/contract/index.ts';
+import { denied } from './denied.ts';
+import { lastChange } from './last-change.ts';
+import { resumedDeletion } from './resumed-deletion.ts';
+import { runningDenied } from './running-denied.ts';
+import { undoneEdits } from './undone-edits.ts';
 
-export const rbacAnalyzers: readonly Analyzer[] = [];
+export const rbacAnalyzers: readonly Analyzer[] = [denied, runningDenied, resumedDeletion, undoneEdits, lastChange];

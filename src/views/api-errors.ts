@@ -1,5 +1,7 @@
 import { uniqueBy, type Log, type LogMatch, type Signature } from '../contract/index.ts';
+import { MINUTE } from '../kube/durations.ts';
 import { errorKey, FAMILIES, parseApiErrors, type ApiError } from '../kube/api-errors/index.ts';
+import { isCurrent } from './logs.ts';
 
 /** One for each family, so that a flood of one kind of error cannot push the others out of a log's folds. */
 export const apiErrorSignatures: readonly Signature[] = Object.entries(FAMILIES).map(([family, forms]) => ({
@@ -34,4 +36,24 @@ export function errorsLoggedIn(log: Log): readonly LoggedErrors[] {
       .sort((a, b) => a.match.linesAfter - b.match.linesAfter);
   known.set(log, logged);
   return logged;
+}
+
+const RECOVERED = /[Cc]aches (are synced|populated)|Starting workers/;
+/** Without times, this many lines from the end still count as the end. */
+const LAST_LINES = 10;
+
+/**
+ * Stricter than `isCurrent`, for a line that is to raise an alarm by itself: it came more than once, and the silence
+ * since is no longer than its own rhythm explains. Denials at start-up, before a binding arrived, fail this.
+ */
+export function stillRepeats(match: LogMatch): boolean {
+  const { log, count, first, last, linesAfter } = match;
+  if (count < 2 || !isCurrent(match)) return false;
+  const [start, latest, end] = [first.time(), last.time(), log.end.time()];
+  const isTimed = start !== undefined && latest !== undefined && end !== undefined;
+  const span = isTimed ? latest - start : 0;
+  const patience = Math.min(span, Math.max(MINUTE, (8 * span) / (count - 1)));
+  // Other informers of the same process sync meanwhile, so a recovery counts only after a first short burst.
+  const isOver = span < MINUTE && log.tail.some((line) => line.number > last.number && RECOVERED.test(line.text));
+  return !isOver && (linesAfter <= 2 || (isTimed ? end - latest <= patience : linesAfter <= LAST_LINES));
 }

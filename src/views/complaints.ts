@@ -1,6 +1,8 @@
 import {
   append,
   isKind,
+  isSame,
+  objectKey,
   problemKey,
   uniqueBy,
   type Citable,
@@ -9,18 +11,23 @@ import {
   type KubeObject,
   type Log,
   type LogLine,
+  type LogMatch,
   type ObjectRef,
   type Problem,
   type Signature,
 } from '../contract/index.ts';
 import { parseApiErrors, type ApiError } from '../kube/api-errors/index.ts';
+import { HOUR } from '../kube/durations.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { isBadCondition } from '../kube/polarity.ts';
 import { errorsLoggedIn } from './api-errors.ts';
 import { currentConditionsOf } from './conditions.ts';
-import { controllerOf, controllerSignatures } from './controllers/index.ts';
+import { controllerOf, controllerSignatures, isCustom } from './controllers/index.ts';
 import { isAtEnd, isCurrent, isRecent, logsUnder, matchesIn } from './logs.ts';
+import { isWorkload, workloadOf } from './owners.ts';
+import { troublesOf } from './pod-troubles.ts';
 import { containersOf } from './pods.ts';
+import { accountUsedBy, principalOf } from './rbac.ts';
 import { view } from './view.ts';
 
 /** A message that bears on a problem now. Cite it with `focusOn(complaint, error.text)`. */
@@ -28,8 +35,17 @@ export interface Complaint extends Citable {
   readonly source: 'condition' | 'status' | 'event' | 'termination' | 'log' | 'controller-log';
   readonly text: string;
   readonly errors: readonly ApiError[];
-  /** For a line of a log: where it stands, and how often it occurs. */
-  readonly logged?: { readonly log: Log; readonly linesAfter: number; readonly count: number };
+  readonly logged?: Logged;
+}
+
+/** Where a line of a log stands, and how often it occurs. */
+export interface Logged {
+  readonly log: Log;
+  readonly line: LogLine;
+  readonly linesAfter: number;
+  readonly count: number;
+  /** Left out for a line that is known only as one of the last. */
+  readonly match?: LogMatch;
 }
 
 const reconcileFailed: Signature = {
@@ -77,8 +93,9 @@ function gather(cluster: Cluster, problem: Problem): Complaint[] {
     )
     .map((event) => complaint('event', event.message, event))
     .reverse();
-  const own = object ? (isPod ? fromContainers(object, container) : fromStatus(object)) : [];
-  const logged = isPod ? fromOwnLogs(cluster, problem) : fromController(cluster, problem);
+  const own = object ? (isPod ? fromContainers(object, container) : ownComplaintsOf(object)) : [];
+  const isWriter = (isPod || isWorkload(problem.object)) && problem.state !== 'deletion-stuck';
+  const logged = isWriter ? fromOwnLogs(cluster, problem) : fromController(cluster, problem);
   return uniqueBy([...own, ...events, ...logged], ({ text }) => text).filter(({ text }) => text !== '');
 }
 
@@ -88,7 +105,8 @@ function complaint(source: Complaint['source'], text: string, evidence: Citable)
 
 const fromField = (source: Complaint['source'], field: Field) => complaint(source, field.string() ?? '', field);
 
-function fromStatus(object: KubeObject): Complaint[] {
+/** What the status of anything but a pod says is wrong. */
+export function ownComplaintsOf(object: KubeObject): Complaint[] {
   return [
     ...currentConditionsOf(object)
       .filter((condition) => isBadCondition(condition) !== false)
@@ -109,28 +127,59 @@ function fromContainers(pod: KubeObject, container: string | undefined): Complai
     ]);
 }
 
-function fromLine(source: Complaint['source'], log: Log, line: LogLine, count = 1): Complaint {
+export function loggedAs(match: LogMatch): Logged {
+  const { log, last, count, linesAfter } = match;
+  return { log, line: last, count, linesAfter, match };
+}
+
+const fromMatch = (source: Complaint['source'], match: LogMatch): Complaint => ({
+  ...complaint(source, match.last.text, match),
+  logged: loggedAs(match),
+});
+
+function fromTail(log: Log, line: LogLine): Complaint {
   const linesAfter = (log.tail.at(-1)?.number ?? line.number) - line.number;
-  return { ...complaint(source, line.text, line), logged: { log, linesAfter, count } };
+  return { ...complaint('log', line.text, line), logged: { log, line, linesAfter, count: 1 } };
 }
 
 const LAST_WORDS = 5;
 
+const troubledWorkloads = view((cluster) => {
+  const troubled = cluster.list(Kinds.Pod).filter((pod) => troublesOf(pod).length > 0);
+  return new Set(troubled.map((pod) => objectKey(workloadOf(cluster, pod))));
+});
+
+const looseLogs = view((cluster) => cluster.logs.filter(({ origin }) => origin.type === 'unknown'));
+
+/** A pod's own logs, or else its workload's, or else a loose file that can only be its. */
+function logsBearingOn(cluster: Cluster, writer: ObjectRef): readonly Log[] {
+  const own = [writer, workloadOf(cluster, writer)]
+    .map((owner) => cluster.logsOf(owner).filter(({ origin }) => origin.type === 'container'))
+    .find((logs) => logs.length > 0);
+  if (own || !isKind(writer, Kinds.Pod) || !cluster.get(writer) || looseLogs(cluster).length === 0) return own ?? [];
+  if (troubledWorkloads(cluster).size === 1) return looseLogs(cluster);
+  const account = accountUsedBy(cluster, writer);
+  const isOwnDenial = (error: ApiError) =>
+    error.type === 'denied' && account && isSame(principalOf(error.user), account);
+  return looseLogs(cluster).filter((log) => errorsLoggedIn(log).some(({ errors }) => errors.some(isOwnDenial)));
+}
+
 /** The end of the run that crashed, or what a running container still repeats. */
 function fromOwnLogs(cluster: Cluster, { object, state, detail }: Problem): Complaint[] {
-  const isOwn = ({ origin }: Log) =>
-    origin.type === 'container' && !origin.rotated && (!detail || (origin.container ?? detail) === detail);
   const hasEnded = state === 'crashing' || state === 'terminated';
-  const logs = cluster
-    .logsOf(object)
-    .filter((log) => isOwn(log) && (hasEnded || !log.origin.previous))
+  const logs = logsBearingOn(cluster, object)
+    .filter(({ origin }) => !origin.rotated && (hasEnded || !origin.previous))
+    .filter(({ origin }) => !detail || (origin.container ?? detail) === detail)
     .sort((a, b) => Number(a.origin.previous ?? false) - Number(b.origin.previous ?? false));
   return logs.flatMap((log) =>
     [
       ...errorsLoggedIn(log)
         .filter(({ match }) => (hasEnded ? isAtEnd(match) : isCurrent(match)))
-        .map(({ match }) => fromLine('log', log, match.last, match.count)),
-      ...log.tail.slice(-LAST_WORDS).map((line) => fromLine('log', log, line)),
+        .map(({ match }) => fromMatch('log', match)),
+      ...log.tail
+        .slice(-LAST_WORDS)
+        .filter((line) => hasEnded || (line.age() ?? 0) <= HOUR)
+        .map((line) => fromTail(log, line)),
     ].sort((a, b) => (a.logged?.linesAfter ?? 0) - (b.logged?.linesAfter ?? 0)),
   );
 }
@@ -153,7 +202,7 @@ function readControllerLog(log: Log): ControllerLog {
     ({ last }) => last.number,
   )
     .sort((a, b) => a.linesAfter - b.linesAfter)
-    .map(({ last, count }) => fromLine('controller-log', log, last, count));
+    .map((match) => fromMatch('controller-log', match));
   const byWord = new Map<string, Complaint[]>();
   for (const line of lines) for (const word of new Set(line.text.split(/[^\w.-]+/))) append(byWord, word, line);
   const read = { byWord, aboutKinds: lines.filter(({ errors }) => errors.some(isAboutKind)) };
@@ -167,13 +216,15 @@ export const isAboutKind = (error: ApiError): boolean =>
     ? ['list', 'watch'].includes(error.access.verb)
     : ['not-served', 'conversion-failed'].includes(error.type);
 
-const isCustom = ({ group = '' }: ObjectRef) => group.includes('.') && !/(^|\.)k8s\.io$/.test(group);
-
-function fromController(cluster: Cluster, { object, state, detail }: Problem): Complaint[] {
-  const finalizer = state === 'deletion-stuck' ? detail : undefined;
+function fromController(cluster: Cluster, { object, state }: Problem): Complaint[] {
+  const finalizers = state === 'deletion-stuck' ? cluster.get(object)?.at('metadata.finalizers').strings() : undefined;
+  const finalizer = finalizers?.find(
+    (one) => !/^(foregroundDeletion|orphan)$|(^|\.)(kubernetes|k8s)\.io(\/|$)/.test(one),
+  );
   if (!finalizer && !isCustom(object)) return [];
-  const { workload } = controllerOf(cluster, object, finalizer);
-  if (!workload) return [];
+  const { workload, health } = controllerOf(cluster, object, finalizer);
+  // The last words of a controller that is down explain the controller, and it explains the rest.
+  if (!workload || health === 'failing') return [];
   return logsUnder(cluster, workload).flatMap((log) => {
     const { byWord, aboutKinds } = readControllerLog(log);
     const isNamesake = ({ text }: Complaint) => !text.includes(object.namespace ?? '');

@@ -35,10 +35,13 @@ export interface Binding extends Grant {
   readonly rolePresence: Presence;
 }
 
+/** Stands for a person or a certificate, for which the API has no object. */
+export const USER = { kind: 'User' };
+
 /** The object whose `denied` state stands for this user. */
 export function principalOf(user: string): ObjectRef {
   const account = accountOf(user);
-  return account ? ref(Kinds.ServiceAccount, account.name, account.namespace) : ref({ kind: 'User' }, user);
+  return account ? ref(Kinds.ServiceAccount, account.name, account.namespace) : ref(USER, user);
 }
 
 /** The service account that a pod or workload runs as, if that was shown. */

@@ -45,7 +45,8 @@ export const MISSING_OBJECTS: readonly Form[] = [
     ),
     read: ({ resource = '', name = '', namespace, within }, { before }) =>
       // A denial lists the user's dangling bindings, whether or not they matter.
-      before.includes(': RBAC: ') && resource.endsWith('role.rbac.authorization.k8s.io')
+      /(: RBAC: |resolution errors: )\[?$|role\.rbac\.authorization\.k8s\.io "[^"]{1,253}" not found, $/.test(before) &&
+      resource.endsWith('role.rbac.authorization.k8s.io')
         ? []
         : { type: 'not-found', resource, name, namespace: namespace ?? within, isExact: true },
   },

@@ -134,7 +134,7 @@ export const takesLease: Signature = {
 };
 
 /** These watch every kind, and control none of them. */
-const ONLOOKERS =
+export const ONLOOKERS =
   /kube-state-metrics|velero|argocd|gitops|prometheus-k8s|kube-controller-manager|apiserver|insights|kyverno|gatekeeper|must-gather|cluster-policy|dashboard/;
 
 const troublesByGroup = view((cluster) => {

@@ -8,12 +8,14 @@ import {
   type Certainty,
   type Citable,
   type Cluster,
+  type GroupKind,
   type ObjectRef,
   type Signature,
 } from '../../contract/index.ts';
 import { Kinds } from '../../kube/kinds.ts';
 import { apiErrorSignatures } from '../api-errors.ts';
 import { isFailing, replicasOf } from '../health.ts';
+import { logsUnder, matchesIn } from '../logs.ts';
 import { isReady, isTerminating, podsOf } from '../pods.ts';
 import { view } from '../view.ts';
 import {
@@ -21,6 +23,7 @@ import {
   ENOUGH,
   logClues,
   olmClues,
+  ONLOOKERS,
   ownClues,
   rbacClues,
   reconcilesKind,
@@ -28,8 +31,9 @@ import {
   type Charge,
   type Clue,
 } from './clues.ts';
-import { nameClues } from './names.ts';
+import { nameClues, RUNS_CONTROLLERS } from './names.ts';
 
+export { candidatesOf, reconcilesKind } from './clues.ts';
 export type { Charge } from './clues.ts';
 
 export const controllerSignatures: readonly Signature[] = [reconcilesKind, takesLease, ...apiErrorSignatures];
@@ -46,6 +50,10 @@ export interface Controller {
   /** Why it is taken for the controller. May be empty. */
   readonly evidence: readonly Citable[];
 }
+
+/** Whether a kind comes from a CRD or an extension, and so has a controller outside Kubernetes itself. */
+export const isCustom = ({ group = '' }: GroupKind): boolean =>
+  group.includes('.') && (!group.endsWith('.k8s.io') || /^(gateway\.networking|snapshot\.storage)\./.test(group));
 
 const cluesByCharge = view(() => new Map<string, readonly Clue[]>());
 
@@ -75,9 +83,8 @@ export function controllerOf(cluster: Cluster, target: ObjectRef, finalizer?: st
 function chargeOf({ group = '', kind }: ObjectRef, finalizer: string | undefined): Charge {
   const domain = finalizer?.split('/')[0] ?? '';
   const site = (name: string) => name.split('.').slice(-2).join('.');
-  const isCustom = group.includes('.') && !/(^|\.)k8s\.io$/.test(group);
   const isOwn = !/\.(io|com|org|dev|net|sh|co|ai|cloud)$/.test(domain) || site(domain) === site(group);
-  return !finalizer || (isCustom && isOwn) ? { group, kind, finalizer } : { group: domain, finalizer };
+  return !finalizer || (isCustom({ group, kind }) && isOwn) ? { group, kind, finalizer } : { group: domain, finalizer };
 }
 
 function choose(cluster: Cluster, clues: readonly Clue[], namespace?: string): Controller {
@@ -125,4 +132,14 @@ export function healthOf(cluster: Cluster, workload: ObjectRef): ControllerHealt
   const home = cluster.lookup(ref(Kinds.Namespace, workload.namespace ?? ''));
   const isGone = presence.status === 'absent' || (!object && home.status === 'absent' && home.confidence === 'proven');
   return isGone && pods.length === 0 ? 'gone' : 'not-collected';
+}
+
+/** Whether a workload reconciles something, as opposed to only looking at the API. */
+export function isController(cluster: Cluster, workload: ObjectRef): boolean {
+  if (ONLOOKERS.test(workload.name) && !workload.name.includes('controller')) return false;
+  const logs = logsUnder(cluster, workload);
+  return (
+    RUNS_CONTROLLERS.test(workload.name) ||
+    [reconcilesKind, takesLease].some((sign) => matchesIn(logs, sign).length > 0)
+  );
 }

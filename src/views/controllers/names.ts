@@ -10,7 +10,7 @@ const COMMON = new Set(
   controller manager config core crd cluster clusters infrastructure api apis finalizer finalizers cleanup protection
   resources toolkit system management platform storage networking network security policy`.split(/\s+/),
 );
-const RUNS_CONTROLLERS = /operator|controller|manager|provisioner|provider/;
+export const RUNS_CONTROLLERS = /operator|controller|manager|provisioner|provider/;
 const AUXILIARY = /webhook|cainjector|admission|metrics|exporter|console|-ui$|dashboard|catalog|registry-server|proxy/;
 
 const wordsOf = (text: string) => text.toLowerCase().split(/[^a-z0-9]+/);
@@ -42,8 +42,8 @@ export function* nameClues(cluster: Cluster, { group = '', kind = '', finalizer 
   const weights = new Map<ObjectRef, number>();
   for (const word of new Set([...product, ...productWords(kind)])) {
     for (const { workload, isInName } of candidatesByWord(cluster).get(word) ?? []) {
-      // A kind's name may be any word, so it counts only in the workload's own name.
-      if (isInName || product.includes(word))
+      // A kind's name may be any word, so it counts only where it is all that the workload's name says.
+      if (product.includes(word) || productWords(workload.name).join() === word)
         weights.set(workload, (weights.get(workload) ?? ENOUGH) + (isInName ? 0.2 : 0.1));
     }
   }

@@ -1,0 +1,245 @@
+import {
+  disruptive,
+  isKind,
+  isSame,
+  kubectl,
+  nameOf,
+  problem,
+  qualifiedName,
+  ref,
+  refOf,
+  reversible,
+  type KubeObject,
+  type ObjectRef,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { permits, reaches } from '../../src/kube/rbac.ts';
+import { auditedChanges } from '../../src/views/audit.ts';
+import { bindingsOf, bindingsTo, rulesOf, type Binding } from '../../src/views/rbac.ts';
+import { backUp } from '../advice/change.ts';
+import {
+  bindingKindFor,
+  isBuiltIn,
+  isMost,
+  isSideRole,
+  kinshipOf,
+  permittedBy,
+  workloadsRunningAs,
+  type Inquiry,
+  type NearMiss,
+} from './inquiry.ts';
+import { addTo, bindingManifest, create, subjectFor } from './manifests.ts';
+
+const grantedBy = (binding: Binding, { accesses }: Inquiry) =>
+  permittedBy(binding, accesses).filter((access) => reaches(binding, access));
+
+/** Its rules may be hidden, as in a table, where only its name can speak for it. */
+const wouldServe = (binding: Binding, inquiry: Inquiry) =>
+  isMost(grantedBy(binding, inquiry), inquiry) ||
+  (binding.hidesRules &&
+    binding.role !== undefined &&
+    kinshipOf(binding.role, inquiry) === 2 &&
+    inquiry.accesses.every((access) => reaches(binding, access)));
+
+const isAllPowerful = ({ rules }: Binding) =>
+  rules.some((rule) => [rule.verbs, rule.apiGroups, rule.resources].every((list) => list.includes('*')));
+
+function misdirected(inquiry: Inquiry, binding: Binding, subject: Binding['subjects'][number] | undefined): NearMiss {
+  const { principal } = inquiry;
+  const { object } = binding;
+  const named = subject
+    ? `${subject.kind} ${qualifiedName({ ...subject, namespace: subject.namespace ?? (subject.kind === 'ServiceAccount' ? binding.namespace : undefined) })}`
+    : 'nobody';
+  const addition = reversible(
+    `Add ${nameOf(principal)} to the binding.${subject ? ` Remove ${named} afterwards, unless something uses it.` : ''}`,
+    addTo(object, 'subjects', [subjectFor(principal)], !subject),
+  );
+  return {
+    id: 'rbac/wrong-subject',
+    root: problem(object, 'misconfigured'),
+    title: `${nameOf(object)} names ${named}, not ${qualifiedName(principal)}`,
+    link: { statement: 'is not among the subjects of the binding that would allow it', evidence: [] },
+    statement: `gives ${binding.role ? nameOf(binding.role) : 'its role'} to ${named} instead of ${nameOf(principal)}`,
+    evidence: [subject?.field ?? object, object.at('roleRef')],
+    isSure: !binding.hidesRules,
+    repair: isAllPowerful(binding) ? [] : [backUp(object), addition],
+    repaired: isAllPowerful(binding) ? [] : binding.hidesRules ? inquiry.accesses : grantedBy(binding, inquiry),
+  };
+}
+
+/** The right name in the wrong namespace, as when a manifest is installed elsewhere, or as the wrong kind of subject. */
+export function wrongNamespace(inquiry: Inquiry): NearMiss | undefined {
+  const { cluster, principal, own } = inquiry;
+  for (const binding of bindingsOf(cluster)) {
+    const subject = binding.subjects.find(({ name }) => name === principal.name);
+    if (!subject || own.includes(binding) || !wouldServe(binding, inquiry)) continue;
+    const isAkin = binding.role !== undefined && kinshipOf(binding.role, inquiry) > 0;
+    const isCommonName = /^(default|controller-manager|operator|controller|manager)$/.test(principal.name);
+    if (isAkin || !isCommonName) return misdirected(inquiry, binding, subject);
+  }
+  return undefined;
+}
+
+/** The package's own binding is for another account: either that name is wrong, or the workload's is. */
+export function wrongAccount(inquiry: Inquiry): NearMiss | undefined {
+  const { cluster, principal, own, workloads } = inquiry;
+  for (const binding of bindingsOf(cluster)) {
+    const { role, subjects, hidesSubjects } = binding;
+    if (!role || hidesSubjects || own.includes(binding) || !wouldServe(binding, inquiry)) continue;
+    const kinship = Math.max(kinshipOf(role, inquiry), kinshipOf(binding.object, inquiry));
+    const neighbour = subjects.find(
+      ({ kind, namespace = binding.namespace }) => kind === 'ServiceAccount' && namespace === principal.namespace,
+    );
+    const meant = neighbour && ref(Kinds.ServiceAccount, neighbour.name, principal.namespace);
+    if (!meant) {
+      if (kinship === 2) return misdirected(inquiry, binding, subjects[0]);
+      continue;
+    }
+    if (kinship === 0 || workloadsRunningAs(cluster, meant).length > 0) continue;
+    const [workload] = workloads.filter(
+      (one) => kinshipOf(role, { ...inquiry, principal: meant, workloads: [one] }) > 0,
+    );
+    const isWorkloadsFault = principal.name === 'default' && cluster.lookup(meant).status !== 'absent';
+    return workload && isWorkloadsFault
+      ? runsAsDefault(inquiry, binding, workload, meant)
+      : misdirected(inquiry, binding, neighbour);
+  }
+  return undefined;
+}
+
+function runsAsDefault(inquiry: Inquiry, binding: Binding, workload: ObjectRef, meant: ObjectRef): NearMiss {
+  const object = inquiry.cluster.get(workload);
+  const switching = isKind(workload, Kinds.Pod)
+    ? disruptive(`Create the pod again with serviceAccountName: ${meant.name}.`)
+    : disruptive(
+        `Run it as ${meant.name}. This replaces its pods.`,
+        kubectl('set', 'serviceaccount', workload, meant.name),
+      );
+  return {
+    id: 'rbac/wrong-account',
+    root: problem(workload, 'misconfigured', 'serviceAccountName'),
+    title: `${nameOf(workload)} runs as the default account instead of ${meant.name}`,
+    link: {
+      statement: `has no such right, which ${nameOf(binding.object)} gives to ${meant.name}`,
+      evidence: [binding.object.at('subjects')],
+    },
+    statement: `runs as default, while nothing runs as ${meant.name}`,
+    evidence: [
+      object?.at(isKind(workload, Kinds.Pod) ? 'spec.serviceAccountName' : 'spec.template.spec.serviceAccountName'),
+    ],
+    isSure: false,
+    repair: [backUp(workload), switching],
+    repaired: inquiry.accesses,
+  };
+}
+
+/** A RoleBinding where the request was for another namespace, or for all of them. */
+export function wrongScope(inquiry: Inquiry): NearMiss | undefined {
+  const { accesses, own } = inquiry;
+  const outOfReach = (binding: Binding) => permittedBy(binding, accesses).filter((access) => !reaches(binding, access));
+  const binding = own.find((one) => one.role && !isSideRole(one.role, inquiry) && isMost(outOfReach(one), inquiry));
+  const [access] = binding ? outOfReach(binding) : [];
+  if (!binding || !access) return undefined;
+  const where = access.namespace ? `in namespace ${access.namespace}` : 'cluster-wide';
+  return {
+    id: 'rbac/wrong-scope',
+    root: problem(binding.object, 'misconfigured'),
+    title: `${nameOf(binding.object)} holds only in its own namespace`,
+    link: { statement: `has that right only in namespace ${binding.namespace ?? ''}`, evidence: [] },
+    statement: `is a RoleBinding, so it allows nothing ${where}`,
+    evidence: [binding.object, binding.object.at('roleRef')],
+    isSure: !own.some(
+      (other) =>
+        reaches(other, access) && other.role && kinshipOf(other.role, inquiry) > 0 && !isSideRole(other.role, inquiry),
+    ),
+    repair: [
+      reversible(
+        `If it is meant to work in namespace ${binding.namespace ?? ''} alone, configure it to watch only that, and grant nothing.`,
+      ),
+    ],
+    repaired: [],
+  };
+}
+
+/** The roles made for this user that would allow the requests and are not bound to it, the closest first. */
+export function unboundRoles(inquiry: Inquiry): KubeObject[] {
+  const { cluster, accesses, own } = inquiry;
+  const namespaces = new Set(accesses.flatMap(({ namespace }) => namespace ?? []));
+  const wouldAllow = (role: KubeObject) =>
+    accesses.filter(
+      (access) => (!role.namespace || role.namespace === access.namespace) && permits(rulesOf(role), access) !== false,
+    );
+  const isIdle = (role: KubeObject) => bindingsTo(cluster, role).length === 0;
+  // A role that nobody holds and that names the operator's own API group is the operator's, whatever it is called.
+  const isOrphan = (role: KubeObject) =>
+    inquiry.isComplete &&
+    isIdle(role) &&
+    rulesOf(role).rules.some(({ resources }) => resources.some((one) => one.endsWith('/finalizers')));
+  return [...cluster.list(Kinds.ClusterRole), ...[...namespaces].flatMap((one) => cluster.list(Kinds.Role, one))]
+    .filter((role) => !isSideRole(role, inquiry) && !own.some((binding) => binding.role && isSame(binding.role, role)))
+    .map((role) => ({ role, kinship: kinshipOf(role, inquiry) }))
+    .filter(
+      ({ role, kinship }) =>
+        kinship === 2 || (!isBuiltIn(role, role) && isIdle(role) && (kinship > 0 || isOrphan(role))),
+    )
+    .filter(({ role }) => isMost(wouldAllow(role), inquiry))
+    .sort((a, b) => b.kinship - a.kinship)
+    .map(({ role }) => role);
+}
+
+/** The name that the binding had, if the input remembers it, and else the one that it would have by convention. */
+function lostBindingOf(inquiry: Inquiry, role: ObjectRef): ObjectRef {
+  const { cluster, principal } = inquiry;
+  const named = (name: string) => ref(bindingKindFor(role.namespace), name, role.namespace);
+  const deleted = [
+    ...cluster.gone(),
+    ...auditedChanges(cluster).flatMap(({ action, object }) => (action === 'deleted' ? object : [])),
+  ];
+  const remembered = deleted.findLast(
+    (one) =>
+      isSame(one, named(one.name)) &&
+      !cluster.get(one) &&
+      (one.name.startsWith(role.name) || kinshipOf(one, inquiry) === 2),
+  );
+  if (remembered) return refOf(remembered);
+  const usual = role.name.endsWith('role') ? `${role.name}binding` : role.name;
+  const free = [usual, principal.name, `${role.name}-binding`].map(named).filter((one) => !cluster.get(one));
+  const askedFor = cluster.listing(named(usual), role.namespace)
+    ? undefined
+    : free.find((one) => cluster.lookup(one).status === 'absent');
+  return askedFor ?? { ...(free[0] ?? named(usual)), inferred: true };
+}
+
+/** The role is there, and nothing binds the user to it. */
+export function missingBinding(inquiry: Inquiry): NearMiss | undefined {
+  const { cluster, principal, accesses } = inquiry;
+  for (const role of unboundRoles(inquiry)) {
+    const binding = lostBindingOf(inquiry, role);
+    const presence = cluster.lookup(binding);
+    if (presence.status !== 'absent' && binding.inferred) continue;
+    const rules = rulesOf(role);
+    const rule = rules.rules.find((one) => permittedBy({ rules: [one], hidesRules: false }, accesses).length > 0);
+    const proof = presence.status === 'absent' ? presence : undefined;
+    return {
+      id: 'rbac/binding-missing',
+      root: problem(binding, 'missing'),
+      title: `no ${binding.kind} gives it ${nameOf(role)}`,
+      link: {
+        statement: `is not bound to ${nameOf(role)}, which ${rule ? 'would allow it' : 'bears its name'}`,
+        evidence: [rule?.field ?? role],
+      },
+      statement: binding.inferred ? 'does not exist, under this name or another' : 'does not exist',
+      evidence: [...(proof?.evidence ?? []), role],
+      isSure:
+        rule !== undefined && kinshipOf(role, inquiry) > 0 && (proof?.confidence === 'proven' || inquiry.isComplete),
+      sibling: role,
+      repair: [
+        reversible(`Bind ${nameOf(principal)} to its role again.`, create(bindingManifest(binding, role, principal))),
+      ],
+      repaired: rules.hidesRules
+        ? accesses
+        : permittedBy(rules, accesses).filter((access) => !role.namespace || role.namespace === access.namespace),
+    };
+  }
+  return undefined;
+}

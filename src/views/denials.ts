@@ -1,0 +1,142 @@
+import {
+  focusOn,
+  groupBy,
+  isKind,
+  uniqueBy,
+  type Citable,
+  type Cluster,
+  type Log,
+  type ObjectRef,
+} from '../contract/index.ts';
+import { parseApiErrors, type Access, type ApiError } from '../kube/api-errors/index.ts';
+import { guessPlural, Kinds } from '../kube/kinds.ts';
+import { userOf } from '../kube/rbac.ts';
+import { errorsLoggedIn } from './api-errors.ts';
+import { answersOf, answerTo } from './can-i.ts';
+import { complaintsOf, ownComplaintsOf } from './complaints.ts';
+import { controllerOf, isCustom, reconcilesKind } from './controllers/index.ts';
+import { isAtEnd, isCurrent, isRecent, matchesIn, writerOf } from './logs.ts';
+import { troublesOf } from './pod-troubles.ts';
+import { accountUsedBy, mayDo } from './rbac.ts';
+import { view } from './view.ts';
+
+/** One thing that RBAC refused to one user. */
+export interface Denial {
+  readonly user: string;
+  readonly access: Access;
+  readonly evidence: Citable;
+  /** What the server gave as its reason, if anything. */
+  readonly missingRoles: ApiError<'denied'>['missingRoles'];
+}
+
+/** Where an error was found, which supplies what some wordings leave out. */
+export interface Setting {
+  readonly evidence: Citable;
+  readonly about?: ObjectRef;
+  readonly log?: Log;
+}
+
+export const accessKey = (access: Access): string =>
+  access.path === undefined
+    ? [access.verb, access.group, access.resource, access.namespace, access.name].join(' ')
+    : `${access.verb} ${access.path}`;
+
+/** `list pods in namespace shop`. */
+export function describeAccess(access: Access): string {
+  if (access.path !== undefined) return `${access.verb} ${access.path}`;
+  const { verb, resource, group, name, namespace } = access;
+  const what = group && !resource.includes('/') ? `${resource}.${group}` : resource;
+  return [verb, what, name, namespace ? `in namespace ${namespace}` : 'cluster-wide'].filter(Boolean).join(' ');
+}
+
+/** The denials that an error amounts to, in whichever of RBAC's shapes it came. */
+export function denialsIn(cluster: Cluster, error: ApiError, setting: Setting): Denial[] {
+  const evidence = focusOn(setting.evidence, error.text);
+  if (error.type === 'denied') return [{ ...error, evidence }];
+  const namespace = setting.about?.namespace ?? setting.log?.origin.namespace;
+  if (error.type === 'escalation') {
+    const isLocal = error.subject?.resource.startsWith('role');
+    return error.wanted
+      .map((access) => (isLocal && access.path === undefined ? { ...access, namespace } : access))
+      .map((access) => ({ user: error.user, access, evidence, missingRoles: [] }));
+  }
+  if (error.type !== 'owner-reference') return [];
+  const speaker = setting.log ? writerOf(setting.log) : setting.about && controllerOf(cluster, setting.about).workload;
+  const account = speaker && accountUsedBy(cluster, speaker);
+  const access = accessToSetOwner(cluster, error, setting);
+  if (!account?.namespace || !access) return [];
+  return [{ user: userOf({ namespace: account.namespace, name: account.name }), access, evidence, missingRoles: [] }];
+}
+
+/** The message names neither the namespace nor the owner, so the access is asked for wherever the controller works. */
+function accessToSetOwner(cluster: Cluster, error: ApiError<'owner-reference'>, { about, log }: Setting) {
+  if (error.needs === 'delete') {
+    const [resource, ...group] = error.subject?.resource.split('.') ?? [];
+    return resource
+      ? { verb: 'delete', group: group.join('.'), resource, name: error.subject?.name || undefined }
+      : undefined;
+  }
+  const reconciled = matchesIn(log ? [log] : [], reconcilesKind).at(-1)?.captures;
+  const { group = '', kind } = about && isCustom(about) ? about : (reconciled ?? {});
+  const plural = kind && (cluster.resolveKind(`${kind}.${group}`)?.plural ?? guessPlural(kind));
+  return plural ? { verb: 'update', group, resource: `${plural}/finalizers` } : undefined;
+}
+
+/** Proof that a denial is history: the captured roles allow it, or somebody has since asked and been told yes. */
+export function isLifted(cluster: Cluster, { user, access }: Denial): boolean {
+  return answerTo(cluster, user, access)?.isAllowed ?? mayDo(cluster, user, access) === true;
+}
+
+function fromLogs(cluster: Cluster): Denial[] {
+  return cluster.logs.flatMap((log) => {
+    const writer = writerOf(log);
+    const pod = writer && cluster.get(writer);
+    const mayHaveEnded = !log.origin.rotated && !(pod && isKind(pod, Kinds.Pod) && troublesOf(pod).length === 0);
+    return errorsLoggedIn(log)
+      .filter(({ match }) => log.origin.type !== 'audit' && (isCurrent(match) || (mayHaveEnded && isAtEnd(match))))
+      .flatMap(({ match, errors }) => errors.flatMap((error) => denialsIn(cluster, error, { evidence: match, log })));
+  });
+}
+
+function fromStatuses(cluster: Cluster): Denial[] {
+  const troubles = cluster.list(Kinds.Pod).flatMap((pod) => troublesOf(pod).map((trouble) => trouble.problem));
+  const others = cluster.kinds().filter((kind) => isCustom(kind) || kind.group === 'apps');
+  const complaints = [
+    ...troubles.map((trouble) => ({ about: trouble.object, all: complaintsOf(cluster, trouble) })),
+    ...others.flatMap((kind) => cluster.list(kind)).map((about) => ({ about, all: ownComplaintsOf(about) })),
+  ];
+  return complaints.flatMap(({ about, all }) =>
+    all.flatMap((evidence) => evidence.errors.flatMap((error) => denialsIn(cluster, error, { evidence, about }))),
+  );
+}
+
+function fromEvents(cluster: Cluster): Denial[] {
+  return cluster
+    .events()
+    .filter((event) => event.isWarning && isRecent(event))
+    .flatMap((event) =>
+      parseApiErrors(event.message).flatMap((error) =>
+        denialsIn(cluster, error, { evidence: event, about: event.about }),
+      ),
+    );
+}
+
+const fromAnswers = (cluster: Cluster): Denial[] =>
+  answersOf(cluster).flatMap(({ user, access, isAllowed, evidence: [command] }) =>
+    isAllowed || !command ? [] : [{ user, access, evidence: command, missingRoles: [] }],
+  );
+
+/** Each is read only if those before it know nothing of the user, since the later ones read much of the cluster. */
+const SOURCES = [fromLogs, fromStatuses, fromEvents, fromAnswers].map((read) =>
+  view((cluster) => groupBy(read(cluster), ({ user }) => user)),
+);
+
+/** What a user is being refused at capture time, each thing once. */
+export function denialsOf(cluster: Cluster, user: string): Denial[] {
+  for (const source of SOURCES) {
+    const distinct = uniqueBy(source(cluster).get(user) ?? [], ({ access }) => accessKey(access));
+    const standing = distinct.filter((denial) => !isLifted(cluster, denial));
+    if (standing.length > 0) return standing;
+  }
+  return [];
+}
