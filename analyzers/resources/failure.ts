@@ -1,0 +1,151 @@
+import { isKind, type Citable, type GroupKind, type KubeObject, type Moment } from '../../src/contract/index.ts';
+import { Kinds, SIDE_DATA } from '../../src/kube/kinds.ts';
+import { isBadCondition } from '../../src/kube/polarity.ts';
+import { ownComplaintsOf } from '../../src/views/complaints.ts';
+import { currentConditionsOf, readCondition, type Condition } from '../../src/views/conditions.ts';
+import { isCustom } from '../../src/views/controllers/index.ts';
+
+/** Other domains know what the conditions of these mean, and which of them are only advice. */
+const SPOKEN_FOR_GROUPS =
+  /^((config|operator|controlplane\.operator|machineconfiguration|machine|hypershift|route|apps|image|imageregistry\.operator|samples\.operator)\.openshift\.io|(packages\.)?operators\.coreos\.com|operator\.tigera\.io|(crd\.)?projectcalico\.org|([a-z]+\.)?cluster\.x-k8s\.io)$/;
+const SPOKEN_FOR_KINDS = [Kinds.Application, Kinds.CephCluster];
+
+/** Whether all that is known of a kind is what it says of itself. */
+export const isGeneric = (kind: GroupKind): boolean =>
+  isCustom(kind) &&
+  kind.group !== SIDE_DATA &&
+  !SPOKEN_FOR_GROUPS.test(kind.group ?? '') &&
+  !isKind(kind, ...SPOKEN_FOR_KINDS);
+
+/** What a custom resource says is wrong with it. */
+export interface Failure {
+  /** `Ready=False (IssuerNotFound)`. */
+  readonly summary: string;
+  /** Tells failures of one kind apart, without any name. */
+  readonly key: string;
+  readonly message: string;
+  readonly evidence: Citable;
+  readonly since: Moment;
+  /** Something else says that it serves all the same. */
+  readonly stillServes: boolean;
+  /** It says that it is on its way, not that something went wrong. */
+  readonly isWaiting: boolean;
+  /** It was written for an earlier version of the spec. */
+  readonly isStale: boolean;
+}
+
+/** The conditions that sum up the rest, the most telling first. */
+const VERDICTS = ['Ready', 'Available', 'Healthy', 'Succeeded', 'Programmed', 'Accepted'];
+const UPKEEP =
+  /^(Synced|Reconciled|ReconcileComplete|ReconcileSuccess|Degraded|Stalled|Failed|Failing|Failure|Error|ResolvedRefs)$/;
+const INTENDED =
+  /Suspend|Pause|Stopped|Halted|Hibernat|Disabled|Completed$|Scaled(ToZero|Down)|NoTraffic|Not(Required|Requested|Configured|Applicable|Enabled)|Cancel|Superseded|VMINotExists|Unmanaged/i;
+const UNDER_WAY =
+  /Pending|Waiting|Progress|Creating|Provisioning|Initiali[sz]|Installing|Reconciling|Starting|Updating|Upgrading|Deploying|Issuing|Running/i;
+const BAD_PHASE =
+  /^(\w*(Failed|Failure|Error)|Err[A-Z]\w*|Errored|Degraded|Unavailable|Unhealthy|Faulted|Not ?Ready|Invalid|Broken|Failed\w*|Offline|Red)$/i;
+const GOOD_PHASE =
+  /^(Ready|Running|Available|Healthy|Active|Succeeded|Completed|Deployed|Bound|Established|Provisioned)$/i;
+const PHASES = ['status.phase', 'status.state', 'status.status', 'status.health', 'status.printableStatus'];
+
+function isMeant(object: KubeObject): boolean {
+  return (
+    ['spec.suspend', 'spec.paused', 'spec.suspended'].some((path) => object.at(path).boolean()) ||
+    object.at('spec.running').boolean() === false
+  );
+}
+
+const counts = ({ reason, field }: Condition) => !INTENDED.test(reason) && field.key('severity').string() !== 'Info';
+
+/** Gateway API routes and policies keep one list of conditions for each parent. */
+const conditionsFor = (object: KubeObject) => [
+  ...currentConditionsOf(object),
+  ...object
+    .at('status.parents')
+    .items()
+    .flatMap((parent) => parent.key('conditions').items().map(readCondition)),
+];
+
+function fromConditions(object: KubeObject, isPhaseGood: boolean): Failure | undefined {
+  const conditions = conditionsFor(object);
+  const verdict = VERDICTS.flatMap((type) => conditions.filter((one) => one.type === type))[0];
+  if (verdict && !counts(verdict)) return undefined;
+  const bad = conditions.filter((condition) => isBadCondition(condition) && counts(condition));
+  const isUndecided = verdict?.status === 'Unknown' && verdict.reason !== '';
+  const telling =
+    bad.find((one) => one === verdict) ??
+    bad.find(({ type }) => UPKEEP.test(type) || VERDICTS.includes(type)) ??
+    // The other conditions of something that calls itself ready are about options that it does without.
+    (verdict?.holds || isPhaseGood
+      ? undefined
+      : bad.find(({ holds, reason }) => holds !== false || /Fail|Err|Invalid|NotFound|Missing/.test(reason))) ??
+    (isUndecided ? verdict : undefined);
+  if (!telling) return undefined;
+
+  const { type, status = 'True', reason, since, field } = telling;
+  const explained = telling.message ? telling : (bad.find(({ message }) => message) ?? telling);
+  const [seen, wanted] = [field.key('observedGeneration').number(), object.at('metadata.generation').number()];
+  return {
+    summary: `${type}=${status}${/^\w{1,60}$/.test(reason) ? ` (${reason})` : ''}`,
+    key: /^\w{1,60}$/.test(reason) ? `${type}/${reason}` : `${type}/${object.name}`,
+    message: explained.message,
+    evidence: explained,
+    since: since.age() === undefined ? object.at('metadata.creationTimestamp') : since,
+    stillServes: telling !== verdict && (verdict?.holds === true || isPhaseGood),
+    isWaiting: status === 'Unknown' || (UNDER_WAY.test(reason) && !/Fail|Err|Exceeded/.test(reason)),
+    isStale: seen !== undefined && wanted !== undefined && seen < wanted,
+  };
+}
+
+function fromPhase(object: KubeObject): Failure | undefined {
+  const complaint = ownComplaintsOf(object).find(({ text }) => text !== '');
+  const isBlocked = ownComplaintsOf(object).some(({ errors }) => errors.length > 0);
+  const phase = PHASES.map((path) => object.at(path)).find((field) => {
+    const text = field.string()?.slice(0, 60) ?? '';
+    return BAD_PHASE.test(text) || (isBlocked && UNDER_WAY.test(text) && !GOOD_PHASE.test(text));
+  });
+  const name = phase?.string();
+  if (!phase || !name) return undefined;
+  return {
+    summary: name,
+    key: `${name}/${object.name}`,
+    message: complaint?.text ?? '',
+    evidence: complaint ?? phase,
+    since: object.at('metadata.creationTimestamp'),
+    stillServes: /degraded/i.test(name),
+    isWaiting: false,
+    isStale: false,
+  };
+}
+
+/** With no grace period. `undefined` for a resource that works, that is off on purpose, or that says nothing. */
+export function failureOf(object: KubeObject): Failure | undefined {
+  if (!object.at('status').exists || isMeant(object)) return undefined;
+  const phases = PHASES.map((path) => object.at(path).string() ?? '');
+  if (phases.some((phase) => INTENDED.test(phase))) return undefined;
+  return (
+    fromConditions(
+      object,
+      phases.some((phase) => GOOD_PHASE.test(phase)),
+    ) ?? fromPhase(object)
+  );
+}
+
+/** Whether its controller has yet to look at the current spec. */
+export function lagsBehindSpec(object: KubeObject): boolean {
+  const [seen, wanted] = [object.at('status.observedGeneration').number(), object.at('metadata.generation').number()];
+  return seen !== undefined && wanted !== undefined && seen > 0 && seen < wanted;
+}
+
+const ENDS = ['completionTime', 'completionTimestamp', 'finishedAt', 'stoppedAt', 'endTime'];
+
+/** A backup, build or pipeline run is a record of one attempt, and stays failed for good. */
+export function endOfRun(object: KubeObject): Moment | undefined {
+  const end = ENDS.map((key) => object.at('status').key(key)).find(({ exists }) => exists);
+  return (
+    end ??
+    (/(Backup|Restore|Run|Build|Workflow|Migration|Order|Request|Job)$/.test(object.kind)
+      ? object.at('metadata.creationTimestamp')
+      : undefined)
+  );
+}

@@ -1,0 +1,77 @@
+import { isKind, isSame, nameOf, problem, ref, type GroupKind } from '../../src/contract/index.ts';
+import type { ApiError } from '../../src/kube/api-errors/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { controllerOf, isCustom } from '../../src/views/controllers/index.ts';
+import { referencesOf } from './references.ts';
+import type { Context, Target } from './target.ts';
+
+/** These come and go, and a controller that misses one has merely lost a race. */
+const FLEETING = [Kinds.Pod, Kinds.Node, Kinds.Event, Kinds.Lease, Kinds.Endpoints, Kinds.ReplicaSet, Kinds.Job];
+/** Databases have roles and applications have routes, so a loose wording is trusted only for these words. */
+const UNMISTAKABLE = /^(secret|configmap|serviceaccount|persistentvolumeclaim|pvc|storageclass)$/i;
+
+function kindNamedBy(
+  error: ApiError<'not-found'>,
+  { cluster, about, complaint }: Context,
+): (GroupKind & { namespaced?: boolean }) | undefined {
+  const [word = '', ...domain] = error.resource.split('.');
+  const object = about && isCustom(about) ? cluster.get(about) : undefined;
+  const referenced = (object ? referencesOf(cluster, object) : []).find(
+    ({ name, target }) => name === error.name && word.toLowerCase().startsWith(target?.kind.toLowerCase() ?? '-'),
+  )?.target;
+  if (referenced) return { ...referenced, namespaced: referenced.namespace !== undefined };
+
+  const kind = cluster.resolveKind(error.resource);
+  if (!error.isExact) {
+    const looksLikeName = /["'/]/.test(error.text) || error.name.includes('-');
+    return looksLikeName && (UNMISTAKABLE.test(word) || (kind?.kind === word && /[a-z][A-Z]/.test(word)))
+      ? kind
+      : undefined;
+  }
+  if (kind)
+    return domain.length > 0 || !kind.group.includes('.') || /class$/i.test(word) || !complaint.logged
+      ? kind
+      : undefined;
+  if (domain.length < 2) return undefined;
+  // A client's cache spells the kind in lower case. The message may have the proper spelling elsewhere.
+  const spelled = complaint.text
+    .split(/\W+/)
+    .find((one) => /^[A-Z]/.test(one) && word.toLowerCase().replace(/s$/, '') === one.toLowerCase());
+  const name = spelled ?? word.charAt(0).toUpperCase() + word.slice(1).replace(/s$/, '');
+  return { group: domain.join('.'), kind: name, namespaced: !name.startsWith('Cluster') };
+}
+
+/** The API's message leaves out the namespace. The rest of the text, the spec, or the speaker's own may supply it. */
+function namespaceOf(error: ApiError<'not-found'>, { cluster, about, complaint }: Context) {
+  const written = complaint.text
+    .split(/[^\w./-]+/)
+    .find((word) => word.endsWith(`/${error.name}`))
+    ?.split('/')
+    .at(-2);
+  const object = about && isCustom(about) ? cluster.get(about) : undefined;
+  const specified =
+    object && referencesOf(cluster, object).find(({ name, namespace }) => name === error.name && namespace)?.namespace;
+  const reconciled = complaint.logged && /\bnamespace"?[:=] ?"([a-z0-9-]{1,63})"/.exec(complaint.text)?.[1];
+  const stated = error.namespace ?? specified ?? (written && !cluster.resolveKind(written) ? written : undefined);
+  const own = stated ?? (about && isCustom(about) ? about.namespace : undefined) ?? reconciled ?? about?.namespace;
+  return { namespace: own ?? (about && controllerOf(cluster, about).workload?.namespace), isGuess: own === undefined };
+}
+
+export function missingObject(error: ApiError<'not-found'>, context: Context): Target | undefined {
+  const { cluster, about } = context;
+  const kind = kindNamedBy(error, context);
+  if (!kind || isKind(kind, ...FLEETING)) return undefined;
+  const { namespace, isGuess } = kind.namespaced
+    ? namespaceOf(error, context)
+    : { namespace: undefined, isGuess: false };
+  const wanted = ref(kind, error.name, namespace);
+  if (about && isSame(wanted, about)) return undefined;
+  const evidence =
+    cluster.get(wanted) ?? (isGuess ? cluster.list(kind).find(({ name }) => name === error.name) : undefined);
+  return {
+    problem: problem(wanted, 'missing'),
+    statement: `needs ${nameOf(wanted)}`,
+    isGuess,
+    refutedBy: evidence && { statement: 'was reported missing, but exists', evidence },
+  };
+}
