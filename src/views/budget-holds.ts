@@ -1,0 +1,127 @@
+import { isDefined, objectKey, uniqueBy, type Cluster, type KubeObject, type ObjectRef } from '../contract/index.ts';
+import { roomAmong } from '../kube/eviction.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { budgetsIn, guards, type Budget } from './budgets.ts';
+import { isBlockingOsdBudget } from './ceph.ts';
+import { conditionOf } from './conditions.ts';
+import { allBlockers, type Blocker } from './drains.ts';
+import { replicasOf } from './health.ts';
+import { isWorkload, workloadOf } from './owners.ts';
+import { troublesOf } from './pod-troubles.ts';
+import { isFinished, isTerminating, podsOf } from './pods.ts';
+import { view } from './view.ts';
+
+/** Why a budget allows no disruption. */
+export type Hold =
+  /** The disruption controller has not looked at it, or cannot count its pods. */
+  | { readonly kind: 'stale' | 'sync-failed' }
+  /** An operator keeps it shut on purpose, and opens it when that is safe. */
+  | { readonly kind: 'ceph' | 'virtual-machine' | 'longhorn' }
+  /** It would allow none even if every replica were healthy. */
+  | { readonly kind: 'never'; readonly replicas?: number; readonly isCertain: boolean }
+  | { readonly kind: 'sick'; readonly pods: readonly KubeObject[] }
+  /** The workloads have fewer ready pods than they want, and the input shows no sick one. */
+  | { readonly kind: 'short'; readonly workloads: readonly KubeObject[] }
+  | { readonly kind: 'unknown' };
+
+/** The budgets that refuse a pod. Where selector or labels were not shown, the one that is left or fits by name. */
+export function budgetsBehind(cluster: Cluster, { pod, eviction, attempt }: Blocker): readonly Budget[] {
+  if (attempt?.isRemote) return [];
+  const inNamespace = budgetsIn(cluster, pod.namespace);
+  const named = inNamespace.filter(({ object }) => object.name === attempt?.budget);
+  const mayOverlap = attempt?.obstacle === 'several-budgets' && eviction.outcome !== 'overlap';
+  if (!mayOverlap && eviction.outcome !== 'allowed' && eviction.outcome !== 'unknown') return eviction.budgets;
+  if (named.length > 0) return named;
+
+  const possible = inNamespace.filter((budget) => guards(budget, cluster.get(pod)) !== false);
+  const candidates = mayOverlap || eviction.outcome === 'allowed' ? possible : eviction.budgets;
+  const fits = candidates.map((budget) => fitOf(cluster, budget, pod));
+  const best = Math.max(...fits);
+  return candidates.filter((_, index) => (mayOverlap ? fits[index] !== 0 || best === 0 : fits[index] === best));
+}
+
+const FILLER = new Set(['pdb', 'budget', 'disruption', 'poddisruptionbudget']);
+const wordsOf = (name: string) => name.split(/[-.]/).filter((word) => !FILLER.has(word));
+
+/** How much a budget's name or selector has in common with a pod's name and node. A known match beats any guess. */
+function fitOf(cluster: Cluster, budget: Budget, target: ObjectRef): number {
+  const pod = cluster.get(target);
+  if (guards(budget, pod)) return Infinity;
+  const own = new Set(wordsOf(`${target.name}-${pod?.at('spec.nodeName').string() ?? ''}`));
+  const names = [budget.object.name, ...(budget.selector ?? []).flatMap(({ values }) => values)];
+  return new Set(names.flatMap(wordsOf).filter((word) => own.has(word))).size;
+}
+
+const blockedByBudget = view((cluster) => {
+  const pairs = allBlockers(cluster).flatMap((blocker) =>
+    budgetsBehind(cluster, blocker).map(({ object }) => ({ object, pod: blocker.pod })),
+  );
+  return new Map(pairs.map(({ object, pod }) => [object, pod]));
+});
+
+/** A pod that some drain is waiting for this budget to release. */
+export const podHeldBy = (cluster: Cluster, { object }: Budget): ObjectRef | undefined =>
+  blockedByBudget(cluster).get(object);
+
+/** The pods that a budget counts. Without selector or labels, the siblings of the pod that it refused. */
+export function podsUnder(cluster: Cluster, budget: Budget): KubeObject[] {
+  const held = podHeldBy(cluster, budget);
+  const siblings = new Set(held ? podsOf(cluster, workloadOf(cluster, held)) : []);
+  const isNamesake = (pod: KubeObject) => held !== undefined && stemOf(pod.name) === stemOf(held.name);
+  return cluster
+    .list(Kinds.Pod, budget.object.namespace)
+    .filter((pod) => guards(budget, pod) ?? (siblings.has(pod) || isNamesake(pod)))
+    .filter((pod) => !isFinished(pod));
+}
+
+/** What the members of a StatefulSet, or Rook's daemons of one type, have in common. */
+const stemOf = (pod: string) => /^(rook-ceph-[a-z]+)-(?!prepare)/.exec(pod)?.[1] ?? pod.replace(/-\d{1,4}$/, '');
+
+export const workloadsUnder = (cluster: Cluster, budget: Budget): ObjectRef[] =>
+  uniqueBy(
+    podsUnder(cluster, budget).map((pod) => workloadOf(cluster, pod)),
+    objectKey,
+  ).filter(isWorkload);
+
+const holds = view(() => new Map<KubeObject, Hold>());
+
+export function holdOf(cluster: Cluster, budget: Budget): Hold {
+  const hold = holds(cluster).get(budget.object) ?? byDesign(budget) ?? byCount(cluster, budget);
+  holds(cluster).set(budget.object, hold);
+  return hold;
+}
+
+function byDesign(budget: Budget): Hold | undefined {
+  const { object } = budget;
+  if (isBlockingOsdBudget(budget)) return { kind: 'ceph' };
+  if (object.name.startsWith('kubevirt-disruption-budget-')) return { kind: 'virtual-machine' };
+  if (object.name.startsWith('instance-manager-')) return { kind: 'longhorn' };
+  if (budget.isStale) return { kind: 'stale' };
+  return conditionOf(object, 'DisruptionAllowed')?.reason === 'SyncFailed' ? { kind: 'sync-failed' } : undefined;
+}
+
+function byCount(cluster: Cluster, budget: Budget): Hold {
+  const pods = podsUnder(cluster, budget);
+  const sick = pods.filter((pod) => isTerminating(pod) || troublesOf(pod).length > 0);
+  const workloads = workloadsUnder(cluster, budget)
+    .map((workload) => cluster.get(workload))
+    .filter(isDefined);
+  const short = workloads.filter((workload) => {
+    const { wanted = 0, ready = Infinity } = replicasOf(workload);
+    return ready < wanted;
+  });
+
+  // An integer `minAvailable` expects only the pods that exist, however many more their owners want.
+  const wanted = workloads.reduce((sum, workload) => sum + (replicasOf(workload).wanted ?? 0), 0);
+  const isCounted = budget.expectedPods !== undefined || wanted > 0;
+  const replicas = Math.max(budget.expectedPods ?? pods.filter((pod) => !isTerminating(pod)).length, wanted);
+  const isAbsolute = roomAmong(Number.MAX_SAFE_INTEGER / 1000, budget.spec) === 0;
+  // Rook lowers the monitors' budget to 0 while one of them is down.
+  const isDeliberate = budget.object.name.startsWith('rook-ceph-') || budget.object.name.endsWith('-guard-pdb');
+  if (!isDeliberate && (isAbsolute || (replicas > 0 && roomAmong(replicas, budget.spec) === 0))) {
+    const isCertain = isAbsolute || (isCounted && (wanted > 0 || replicas >= (budget.desiredHealthy ?? 0)));
+    return { kind: 'never', replicas: replicas || undefined, isCertain };
+  }
+  if (sick.length > 0) return { kind: 'sick', pods: sick };
+  return short.length > 0 ? { kind: 'short', workloads: short } : { kind: 'unknown' };
+}

@@ -1,0 +1,80 @@
+import { groupBy, type Cluster, type Field, type KubeObject, type ObjectRef } from '../contract/index.ts';
+import { evict, type BudgetSpec, type BudgetState, type Eviction } from '../kube/eviction.ts';
+import { Kinds } from '../kube/kinds.ts';
+import type { Selector } from '../kube/selectors.ts';
+import type { Truth } from '../kube/truth.ts';
+import { isReady, isTerminating } from './pods.ts';
+import { selectorAt, selects } from './selectors.ts';
+import { view } from './view.ts';
+
+export interface Budget extends Omit<BudgetState, 'selects'> {
+  readonly object: KubeObject;
+  /** `null` selects nothing; `undefined` was not shown. */
+  readonly selector: Selector | null | undefined;
+  readonly spec: BudgetSpec;
+  /** Whichever of `minAvailable` and `maxUnavailable` it sets, and how to say that. */
+  readonly limit: { readonly field: Field; readonly text: string };
+  readonly expectedPods: number | undefined;
+}
+
+const budgetsByNamespace = view((cluster) =>
+  groupBy(cluster.list(Kinds.PodDisruptionBudget).map(readBudget), ({ object }) => object.namespace),
+);
+
+export const budgetsIn = (cluster: Cluster, namespace: string | undefined): readonly Budget[] =>
+  budgetsByNamespace(cluster).get(namespace) ?? [];
+
+export const budgetNamed = (cluster: Cluster, { namespace, name }: ObjectRef): Budget | undefined =>
+  budgetsIn(cluster, namespace).find(({ object }) => object.name === name);
+
+function readBudget(object: KubeObject): Budget {
+  const count = (key: string) => {
+    const field = object.at('status').key(key);
+    return field.absent ? 0 : field.number();
+  };
+  const policy = object.at('spec.unhealthyPodEvictionPolicy');
+  const key = object.at('spec.maxUnavailable').exists ? 'maxUnavailable' : 'minAvailable';
+  const field = object.at('spec').key(key);
+  return {
+    object,
+    selector: selectorOf(object),
+    spec: { [key]: field.value },
+    limit: { field, text: `${key}: ${field.string() ?? field.number() ?? 'unset'}` },
+    releasesUnhealthy: policy.unknown ? undefined : policy.string() === 'AlwaysAllow',
+    // Tables and `describe` show no generations, and a budget is stale for milliseconds unless its controller is down.
+    isStale: (count('observedGeneration') ?? Infinity) < (object.at('metadata.generation').number() ?? 0),
+    currentHealthy: count('currentHealthy'),
+    desiredHealthy: count('desiredHealthy'),
+    disruptionsAllowed: count('disruptionsAllowed'),
+    expectedPods: count('expectedPods'),
+  };
+}
+
+function selectorOf(budget: KubeObject): Budget['selector'] {
+  const field = budget.at('spec.selector');
+  const selector = selectorAt(field);
+  const isOldAndEmpty = selector?.length === 0 && budget.at('apiVersion').string() === 'policy/v1beta1';
+  return field.absent || isOldAndEmpty ? null : selector;
+}
+
+export function guards({ selector, expectedPods }: Budget, pod: KubeObject | undefined): Truth {
+  if (selector === null) return false;
+  return (selector && pod && selects(selector, pod)) ?? (expectedPods === 0 ? false : undefined);
+}
+
+/** What the API would answer to an eviction of this pod, which need not have been collected. */
+export function evictionOf(cluster: Cluster, target: ObjectRef): Eviction<Budget> {
+  const pod = cluster.get(target);
+  return evict(
+    {
+      phase: pod?.at('status.phase').string(),
+      isTerminating: pod !== undefined && isTerminating(pod),
+      isReady: pod && isReady(pod),
+    },
+    budgetsIn(cluster, target.namespace).flatMap((budget) => {
+      const selects = guards(budget, pod);
+      return selects === false ? [] : { ...budget, selects };
+    }),
+    cluster.listing(Kinds.PodDisruptionBudget, target.namespace) !== undefined,
+  );
+}

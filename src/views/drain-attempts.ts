@@ -1,0 +1,162 @@
+import {
+  groupBy,
+  isDefined,
+  objectKey,
+  qualifiedName,
+  ref,
+  type Citable,
+  type Cluster,
+  type Log,
+  type LogMatch,
+  type Moment,
+  type ObjectRef,
+  type Signature,
+} from '../contract/index.ts';
+import { isClientRefusal, parseDrainErrors, type DrainError } from '../kube/drain-messages.ts';
+import { MINUTE } from '../kube/durations.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { isCurrent, matchesIn } from './logs.ts';
+import { daemonNodeOf, degradations } from './machine-config.ts';
+import { machineDrains } from './machine-drains.ts';
+import { nodeNameOf } from './pods.ts';
+import { view } from './view.ts';
+
+/** The machine-config controller pauses for five minutes between attempts of ninety seconds. */
+const LONGEST_RETRY = 7 * MINUTE;
+
+const drainError: Signature = {
+  id: 'drain/error',
+  literals: ['error when evicting pod', 'error when waiting for pod', ' to override): ', ' to ignore): '],
+  pattern: {
+    exec(text) {
+      const [first] = parseDrainErrors(text);
+      return first ? { groups: { pod: first.pod, obstacle: first.obstacle, node: nodeNamedIn(text) } } : null;
+    },
+  },
+};
+
+const drainEnd: Signature = {
+  id: 'drain/end',
+  literals: ['drain complete', 'operation successful; applying', ' drained'],
+  pattern: /drain complete$|node (?<node>[\w.-]{1,253}): operation successful|^node\/(?<drained>[\w.-]{1,253}) drained/,
+};
+
+const podLeft: Signature = {
+  id: 'drain/pod-left',
+  literals: [' evicted', ' deleted'],
+  pattern: /^pod(?:\/| ")(?<pod>[\w.-]{1,253})"? (?:evicted|(?:force )?deleted)/,
+};
+
+export const DRAIN_SIGNATURES = [drainError, drainEnd, podLeft];
+
+const NODE_IN_LINE =
+  /node ([\w.-]{1,253}): Drain failed|unable to drain node "([\w.-]{1,253})"|^node\/([\w.-]{1,253}) (?:already )?cordoned/;
+
+function nodeNamedIn(text: string): string | undefined {
+  const [, controller, client, cordon] = NODE_IN_LINE.exec(text) ?? [];
+  return controller ?? client ?? cordon;
+}
+
+/** The latest failure to get one pod off its node, where nothing shows a success since. */
+export interface Attempt extends Omit<DrainError, 'pod' | 'namespace'> {
+  readonly pod: ObjectRef;
+  readonly node: string | undefined;
+  readonly evidence: Citable;
+  /** The log that tells of it, as opposed to a status or an event. */
+  readonly log?: Log;
+  readonly since?: Moment;
+  /** Cluster API drains the nodes of other clusters, so this cluster's objects say nothing about the pod. */
+  readonly isRemote?: boolean;
+}
+
+export const failedAttempts = view((cluster): readonly Attempt[] => {
+  const attempts = [...fromNodes(cluster), ...fromLogs(cluster), ...fromMachines(cluster)];
+  return [...groupBy(attempts, ({ pod }) => objectKey(pod)).values()].flatMap((same) => {
+    const latest = same.findLast(({ obstacle }) => obstacle !== 'timeout') ?? same.at(-1);
+    if (!latest) return [];
+    const pod = latest.isRemote ? undefined : cluster.get(latest.pod);
+    const node = (pod && nodeNameOf(pod)) ?? same.map((attempt) => attempt.node).findLast(isDefined);
+    return { ...latest, node, since: same.map(({ since }) => since).find(isDefined) };
+  });
+});
+
+const podsByName = view((cluster) => groupBy(cluster.list(Kinds.Pod), ({ name }) => name));
+
+function attemptsIn(cluster: Cluster, text: string, source: Citable) {
+  return parseDrainErrors(text).map(({ pod, namespace, ...error }) => ({
+    ...error,
+    pod: ref(Kinds.Pod, pod, namespace ?? podsByName(cluster).get(pod)?.[0]?.namespace),
+    evidence: { cite: (focus = pod) => source.cite(focus) },
+  }));
+}
+
+const fromNodes = (cluster: Cluster): Attempt[] =>
+  [...degradations(cluster).values()].flatMap(({ node, reason, evidence }) =>
+    attemptsIn(cluster, reason, evidence).map((attempt) => ({ ...attempt, node: node.name })),
+  );
+
+function fromMachines(cluster: Cluster): Attempt[] {
+  return machineDrains(cluster).flatMap(({ machine, node, since, messages }) => {
+    const isRemote = machine.group === Kinds.CapiMachine.group && !cluster.get(ref(Kinds.Node, node));
+    return messages
+      .flatMap((source) => attemptsIn(cluster, source.message, source))
+      .map((attempt) => ({ ...attempt, node, since, isRemote }));
+  });
+}
+
+function fromLogs(cluster: Cluster): Attempt[] {
+  return [...groupBy(cluster.matches(drainError), ({ log }) => log)].flatMap(([log, matches]) => {
+    const newest = Math.max(...matches.map(({ last }) => last.time() ?? 0));
+    const drained = nodeDrainedIn(cluster, log, matches);
+    return matches
+      .filter((match) => log.origin.type === 'terminal' || isCurrent(match))
+      .filter(({ last }) => newest - (last.time() ?? newest) <= LONGEST_RETRY)
+      .flatMap((match) =>
+        attemptsIn(cluster, match.last.text, match)
+          .map((attempt) => ({ ...attempt, log, node: match.captures.node ?? drained, since: match.first }))
+          .filter((attempt) => !hasSucceededSince(cluster, attempt, match)),
+      );
+  });
+}
+
+/** Eviction errors do not name the node, but the daemon, the command or the rest of the log may. */
+function nodeDrainedIn(cluster: Cluster, log: Log, matches: readonly LogMatch[]): string | undefined {
+  const named = new Set(
+    [...matches.map(({ last }) => last), ...log.tail].flatMap(({ text }) => nodeNamedIn(text) ?? []),
+  );
+  return daemonNodeOf(cluster, log) ?? (named.size === 1 ? [...named][0] : undefined);
+}
+
+const FLAGS_WITH_VALUES = /^(-l|--selector|--pod-selector|--timeout|--grace-period|--context|--kubeconfig)$/;
+
+/** The node of a `drain`, `cordon` or `uncordon` command. */
+export function drainTargetOf(argv: readonly string[]): string | undefined {
+  const rest = argv.slice(argv.findIndex((word) => /^(drain|cordon|uncordon)$/.test(word)) + 1);
+  const target = rest.find((word, index) => !word.startsWith('-') && !FLAGS_WITH_VALUES.test(rest[index - 1] ?? ''));
+  return /^(?:nodes?\/)?([\w.-]+)$/.exec(target ?? '')?.[1];
+}
+
+const logsByFile = view((cluster) => groupBy(cluster.logs, ({ file }) => file));
+
+/** Looks through the whole file, since a paste holds the output of several commands. */
+function hasSucceededSince(cluster: Cluster, { pod, node, obstacle }: Attempt, { log, last }: LogMatch): boolean {
+  const later = (signature: Signature) =>
+    matchesIn(logsByFile(cluster).get(log.file) ?? [], signature).filter((match) => match.last.number > last.number);
+  const collected = cluster.get(pod);
+  const home = (collected && nodeNameOf(collected)) ?? node;
+  return (
+    (isClientRefusal(obstacle) && wasRunAgain(cluster, log)) ||
+    later(podLeft).some(({ captures }) => captures.pod === pod.name) ||
+    later(drainEnd).some(({ captures, log: other }) => {
+      const finished = captures.node ?? captures.drained;
+      return finished && home ? finished === home : other === log;
+    }) ||
+    log.tail.some(({ number, text }) => number > last.number && text.endsWith(`Evicted pod ${qualifiedName(pod)}`))
+  );
+}
+
+/** With the flag that the client asked for, presumably. If not, the later run repeats the refusal. */
+function wasRunAgain({ commands }: Cluster, log: Log): boolean {
+  const index = commands.findIndex(({ output }) => output === log);
+  return index >= 0 && commands.slice(index + 1).some(({ argv }) => argv.includes('drain'));
+}

@@ -1,0 +1,113 @@
+import { isKind, type Cluster, type KubeObject, type ObjectRef } from '../contract/index.ts';
+import { HOUR, MINUTE, SECOND } from '../kube/durations.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { budgetsBehind, holdOf } from './budget-holds.ts';
+import type { Budget } from './budgets.ts';
+import { cephDaemons } from './ceph.ts';
+import { conditionOf } from './conditions.ts';
+import type { Blocker, Drain } from './drains.ts';
+import { ownersOf } from './owners.ts';
+import { troublesOf } from './pod-troubles.ts';
+import { isTerminating } from './pods.ts';
+
+/** Cluster API's own idea of a slow drain. */
+const USUAL_DRAIN = 15 * MINUTE;
+/** Data has to be copied first. The machine-config daemon gives up after as long. */
+const DATA_MOVE = HOUR;
+const POD_START = 10 * MINUTE;
+
+/** `never`: it will not mend itself. `soon`: it is seen to be mending. A number: how long it is worth waiting. */
+type Outlook = 'never' | 'soon' | number;
+
+/** The blockers that are more than the usual wait. A drain that has none is making progress, as far as can be told. */
+export function lastingBlockers(
+  cluster: Cluster,
+  drain: Pick<Drain, 'blockers' | 'since' | 'hasFailed' | 'by'>,
+): Blocker[] {
+  const lasting = drain.blockers.filter((blocker) => {
+    const outlook = outlookOf(cluster, blocker);
+    if (typeof outlook !== 'number') return outlook === 'never';
+    if (drain.hasFailed) return true;
+    // The daemon turns Degraded after an hour, so one that is still Working has not waited longer than that.
+    if (drain.by === 'machine-config') return outlook < DATA_MOVE && (drain.since?.age() ?? 0) > outlook;
+    return !drain.since?.isYoungerThan(outlook);
+  });
+  // Longhorn holds its instance manager for as long as any other pod on the node uses a volume.
+  const others = lasting.filter(({ pod }) => !pod.name.startsWith('instance-manager-'));
+  return others.length > 0 ? others : lasting;
+}
+
+export function isStuck(cluster: Cluster, drain: Drain): boolean {
+  const isOverdue = drain.by === 'machine' && drain.blockers.length === 0 && (drain.since?.age() ?? 0) > DATA_MOVE;
+  return drain.hasFailed === true || isOverdue || lastingBlockers(cluster, drain).length > 0;
+}
+
+function outlookOf(cluster: Cluster, blocker: Blocker): Outlook {
+  const obstacle = blocker.attempt?.obstacle;
+  if (blocker.isLeaving) {
+    if (isInLongGracePeriod(cluster, blocker.pod)) return DATA_MOVE;
+    const end = cluster.get(blocker.pod)?.at('metadata.deletionTimestamp');
+    if (end?.isYoungerThan(POD_START)) return 'soon';
+    return (end?.age() ?? 0) > USUAL_DRAIN ? 'never' : USUAL_DRAIN;
+  }
+  if (obstacle === 'vm-migrating') return DATA_MOVE;
+  if (obstacle === 'api-error') return USUAL_DRAIN;
+  if (blocker.eviction.outcome === 'overlap' || (obstacle && obstacle !== 'budget' && obstacle !== 'timeout'))
+    return 'never';
+  const [budget] = budgetsBehind(cluster, blocker);
+  return budget ? outlookOfBudget(cluster, budget, blocker.pod) : USUAL_DRAIN;
+}
+
+/** A pod's `deletionTimestamp` is the end of its grace period, which may lie hours ahead. */
+export function isInLongGracePeriod(cluster: Cluster, target: ObjectRef): boolean {
+  const metadata = cluster.get(target)?.at('metadata');
+  const end = metadata?.key('deletionTimestamp').time() ?? 0;
+  const grace = (metadata?.key('deletionGracePeriodSeconds').number() ?? 0) * SECOND;
+  return grace > USUAL_DRAIN && end > (cluster.now?.time ?? Infinity);
+}
+
+function outlookOfBudget(cluster: Cluster, budget: Budget, pod: ObjectRef): Outlook {
+  const hold = holdOf(cluster, budget);
+  switch (hold.kind) {
+    case 'never':
+      // An operator, such as a database's, may be about to move the role that the budget protects.
+      return ownersOf(cluster, budget.object).length > 0 ? USUAL_DRAIN : 'never';
+    case 'sync-failed':
+      return 'never';
+    case 'sick':
+      if (hold.pods.every(isSettling)) return 'soon';
+      return hold.pods.some(hasLongBeenSick) ? 'never' : USUAL_DRAIN;
+    case 'ceph':
+      return cephDaemons(cluster, pod.namespace, 'osd').some(hasLongBeenSick) ? 'never' : DATA_MOVE;
+    case 'virtual-machine':
+      return migratabilityOf(cluster, pod)?.holds === false ? 'never' : DATA_MOVE;
+    case 'longhorn':
+      return DATA_MOVE;
+    default:
+      return USUAL_DRAIN;
+  }
+}
+
+const isSettling = (pod: KubeObject) =>
+  pod.at(isTerminating(pod) ? 'metadata.deletionTimestamp' : 'metadata.creationTimestamp').isYoungerThan(POD_START);
+
+function hasLongBeenSick(pod: KubeObject): boolean {
+  const [trouble] = troublesOf(pod);
+  if (!trouble || isSettling(pod)) return false;
+  // A crashing container is ready for a moment now and then, which resets the condition's clock.
+  return trouble.problem.state === 'crashing' || !conditionOf(pod, 'Ready')?.since.isYoungerThan(POD_START);
+}
+
+/** The instance that a launcher pod runs. */
+export function virtualMachineOf(cluster: Cluster, pod: ObjectRef): ObjectRef | undefined {
+  const owner = ownersOf(cluster, pod).find(({ object }) => isKind(object, Kinds.VirtualMachineInstance));
+  const name = /^virt-launcher-(.{1,253})-[a-z0-9]{5}$/.exec(pod.name)?.[1];
+  const { group, kind } = Kinds.VirtualMachineInstance;
+  return owner?.object ?? (name ? { group, kind, namespace: pod.namespace, name } : undefined);
+}
+
+export function migratabilityOf(cluster: Cluster, pod: ObjectRef) {
+  const target = virtualMachineOf(cluster, pod);
+  const instance = target && cluster.get(target);
+  return instance && conditionOf(instance, 'LiveMigratable');
+}
