@@ -1,0 +1,151 @@
+import {
+  because,
+  cause,
+  caution,
+  deadEnd,
+  defineAnalyzer,
+  disruptive,
+  gap,
+  isKind,
+  kubectl,
+  problem,
+  readOnly,
+  remark,
+  reversible,
+  type Cluster,
+  type Finding,
+  type KubeObject,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { holdOf, podHeldBy } from '../../src/views/budget-holds.ts';
+import { budgetNamed, guards, type Budget } from '../../src/views/budgets.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { allBlockers } from '../../src/views/drains.ts';
+import { isFailing } from '../../src/views/health.ts';
+import { troublesOf } from '../../src/views/pod-troubles.ts';
+import { isTerminating } from '../../src/views/pods.ts';
+import { backUp } from '../advice/change.ts';
+import { collectBudgets, verifyBudget } from './advice.ts';
+import { neverAllows } from './never-allows.ts';
+
+export const exhaustedBudget = defineAnalyzer({
+  id: 'drain/budget',
+  summary: 'Why a disruption budget allows no disruption.',
+  description:
+    'Tells a budget that can never allow one from a budget that protects a sick replica, where the chain goes on to ' +
+    'that replica, and from one that its controller cannot compute. Quiet for any budget that no drain is waiting for.',
+
+  explain: {
+    *exhausted(exhausted, cluster) {
+      if (!isKind(exhausted.object, Kinds.PodDisruptionBudget)) return;
+      const budget = budgetNamed(cluster, exhausted.object);
+      yield unknownReason(exhausted, cluster, budget);
+      if (!budget) return;
+
+      const hold = holdOf(cluster, budget);
+      if (hold.kind === 'never') yield* neverAllows(exhausted, cluster, budget, hold);
+      else if (hold.kind === 'stale') yield* stale(exhausted, cluster, budget.object);
+      else if (hold.kind === 'sync-failed') yield uncountable(exhausted, budget.object);
+      else if (hold.kind === 'sick') yield* protects(exhausted, cluster, budget, hold.pods);
+      else if (hold.kind === 'short') yield* protects(exhausted, cluster, budget, hold.workloads);
+    },
+  },
+});
+
+function counts({ currentHealthy, desiredHealthy, limit }: Budget): string {
+  return currentHealthy === undefined || desiredHealthy === undefined
+    ? `allows no disruption (${limit.text})`
+    : `allows no disruption: it needs ${desiredHealthy} healthy and has ${currentHealthy}`;
+}
+
+function* protects(
+  exhausted: Problem,
+  cluster: Cluster,
+  budget: Budget,
+  sick: readonly KubeObject[],
+): Iterable<Finding> {
+  const allowed = budget.object.at('status.disruptionsAllowed');
+  for (const member of sick) {
+    const isPod = isKind(member, Kinds.Pod);
+    const state = isTerminating(member) ? 'deletion-stuck' : 'failing';
+    yield because(exhausted, problem(member, state), {
+      statement: `${counts(budget)}, while ${isPod ? `pod ${member.name} is down` : `${member.kind} ${member.name} is short of pods`}`,
+      evidence: [allowed, ...(isPod ? (troublesOf(member)[0]?.evidence ?? []) : [member.at('status')])],
+      confidence: !isPod || guards(budget, member) ? 'proven' : 'likely',
+    });
+  }
+  yield caution(exhausted, {
+    avoid: [
+      disruptive(
+        `Do not relax or delete budget ${budget.object.name}. It is doing its job: a replica is already down, and the drain would take another.`,
+      ),
+    ],
+  });
+  const held = podHeldBy(cluster, budget);
+  if (sick.some(({ name }) => name === held?.name) && budget.releasesUnhealthy === false) {
+    const statement = 'it holds even the unready pod, which unhealthyPodEvictionPolicy: AlwaysAllow would release';
+    yield remark(exhausted, { statement, evidence: [] });
+  }
+}
+
+function* stale(exhausted: Problem, cluster: Cluster, budget: KubeObject): Iterable<Finding> {
+  const statement = 'refuses every eviction, because its status describes an older generation';
+  const evidence = [budget.at('status.observedGeneration'), budget.at('metadata.generation')];
+  const managers = ['kube-system', 'openshift-kube-controller-manager']
+    .flatMap((namespace) => cluster.list(Kinds.Pod, namespace))
+    .filter(({ name }) => /^kube-controller-manager-(?!guard-)/.test(name));
+  if (managers.every((pod) => isFailing(cluster, pod)))
+    for (const pod of managers) yield because(exhausted, problem(pod, 'failing'), { statement, evidence });
+
+  const lease = kubectl('get', 'lease', 'kube-controller-manager', '-n', 'kube-system', '-o', 'yaml');
+  yield cause(exhausted, {
+    id: 'drain/budget-not-processed',
+    title: `kube-controller-manager has not processed budget ${budget.name}`,
+    statement,
+    evidence,
+    confidence: 'likely',
+    fix: [
+      reversible('Get kube-controller-manager running again. On a managed cluster, ask the provider.'),
+      verifyBudget(budget),
+    ],
+  });
+  yield gap(exhausted, readOnly('See whether a kube-controller-manager holds the lease and still renews it.', lease));
+}
+
+function uncountable(exhausted: Problem, budget: KubeObject): Finding {
+  return cause(exhausted, {
+    id: 'drain/budget-cannot-count',
+    title: `budget ${budget.name} cannot tell how many pods to expect`,
+    statement: 'allows no disruption, because its controller fails to count its pods',
+    evidence: [conditionOf(budget, 'DisruptionAllowed'), budget.at('spec')],
+    fix: [
+      backUp(budget),
+      reversible(
+        'maxUnavailable and percentages need every selected pod to have an owner that can be scaled. ' +
+          'Narrow the selector to such pods, or give minAvailable as a whole number.',
+        kubectl('edit', budget),
+      ),
+      verifyBudget(budget),
+    ],
+  });
+}
+
+function unknownReason(exhausted: Problem, cluster: Cluster, budget: Budget | undefined): Finding {
+  const { name, namespace } = exhausted.object;
+  const attempt = allBlockers(cluster).find(
+    ({ pod, attempt }) => attempt?.budget === name && pod.namespace === namespace,
+  )?.attempt;
+  return deadEnd(exhausted, {
+    id: 'drain/budget-exhausted',
+    title: `budget ${name} allows no disruption, and the input does not show why`,
+    statement: budget ? counts(budget) : 'allows no disruption',
+    evidence: [budget?.object.at('status.disruptionsAllowed') ?? attempt?.evidence],
+    fix: [
+      readOnly(
+        'Look at the pods that it covers. If one is unhealthy, repair it. If all are healthy, add a replica or relax the budget.',
+      ),
+    ],
+    collect: collectBudgets(cluster, namespace, attempt?.isRemote),
+  });
+}

@@ -1,0 +1,111 @@
+import {
+  because,
+  cause,
+  defineAnalyzer,
+  disruptive,
+  isKind,
+  isSame,
+  kubectl,
+  listed,
+  problem,
+  readOnly,
+  ref,
+  reversible,
+  symptom,
+  caution,
+  type Cluster,
+  type Finding,
+  type KubeObject,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { isStuck } from '../../src/views/drain-progress.ts';
+import { drains } from '../../src/views/drains.ts';
+import { isFailing } from '../../src/views/health.ts';
+import { machineDrains } from '../../src/views/machine-drains.ts';
+import { view } from '../../src/views/view.ts';
+import { verify } from '../advice/change.ts';
+
+const ETCD_HOOK = 'EtcdQuorumOperator';
+
+export const machineDrain = defineAnalyzer({
+  id: 'drain/machine',
+  summary: 'A Machine cannot be deleted, because its node does not drain or a hook holds the drain back.',
+  description: 'Reads Machines of the Machine API and of Cluster API. Quiet while the drain makes progress.',
+
+  *run(cluster) {
+    for (const { machine, since, evidence } of stuckMachines(cluster)) {
+      yield symptom(problem(machine, 'deletion-stuck'), {
+        title: `Machine ${machine.name} cannot be deleted`,
+        severity: 'major',
+        since,
+        statement: '',
+        evidence: [evidence],
+      });
+    }
+  },
+
+  explain: {
+    *'deletion-stuck'(stuck, cluster) {
+      if (stuck.detail || !isKind(stuck.object, Kinds.Machine, Kinds.CapiMachine)) return;
+      const machine = cluster.get(stuck.object);
+      if (machine) yield* heldByHook(stuck, cluster, machine);
+      for (const { node, evidence } of stuckMachines(cluster).filter((one) => isSame(one.machine, stuck.object))) {
+        const statement = `is being deleted, and waits for node ${node} to drain`;
+        yield because(stuck, problem(ref(Kinds.Node, node), 'cannot-drain'), {
+          statement,
+          evidence: [evidence],
+          rank: 'product',
+        });
+        yield caution(stuck, {
+          avoid: [
+            disruptive(
+              "Do not set the Machine's exclude-node-draining annotation: the instance is then destroyed with the pods still on it.",
+            ),
+          ],
+        });
+      }
+    },
+  },
+});
+
+const stuckMachines = view((cluster) =>
+  machineDrains(cluster).filter(({ node }) => {
+    const drain = drains(cluster).get(node);
+    return drain !== undefined && isStuck(cluster, drain);
+  }),
+);
+
+function* heldByHook(stuck: Problem, cluster: Cluster, machine: KubeObject): Iterable<Finding> {
+  const hooks = machine.at('spec.lifecycleHooks.preDrain');
+  const names = hooks.items().flatMap((hook) => hook.key('name').string() ?? []);
+  if (names.length === 0) return;
+  const statement = `is not drained until hook ${listed(names)} is removed`;
+  const evidence = [hooks, conditionOf(machine, 'Drainable')];
+  const etcd = ref(Kinds.ClusterOperator, 'etcd');
+  const isEtcd = names.includes(ETCD_HOOK);
+  if (isEtcd && isFailing(cluster, etcd))
+    yield because(stuck, problem(etcd, 'failing'), { statement, evidence, rank: 'product' });
+  yield cause(stuck, {
+    id: 'drain/pre-drain-hook',
+    rank: 'product',
+    title: `hook ${listed(names)} holds back its drain`,
+    statement,
+    evidence,
+    fix: [
+      readOnly('See who owns each hook.', kubectl('get', machine, '-o', 'jsonpath={.spec.lifecycleHooks}')),
+      reversible(
+        isEtcd
+          ? 'Create a replacement control-plane Machine. The etcd operator removes its hook once the new member has joined.'
+          : 'Let the owner finish, or repair it: it removes its hook by itself.',
+      ),
+      verify(machine, 'the Machine goes away'),
+    ],
+    avoid: [
+      disruptive(
+        `Do not remove the hook by hand: ${isEtcd ? 'etcd may lose its quorum' : "its owner's work on the node is then skipped"}.`,
+      ),
+    ],
+  });
+}
