@@ -1,0 +1,122 @@
+import {
+  isDefined,
+  problem,
+  type Certainty,
+  type Claim,
+  type Cluster,
+  type KubeObject,
+  type ObjectRef,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { DAY, HOUR, MINUTE } from '../../src/kube/durations.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { healthOf } from '../../src/views/controllers/index.ts';
+import { isStuck } from '../../src/views/drain-progress.ts';
+import { cordonTimeOf, drains } from '../../src/views/drains.ts';
+import { isFailing } from '../../src/views/health.ts';
+import {
+  daemonOn,
+  degradations,
+  isUpdating,
+  MCO_CONTROLLER,
+  mcoField,
+  nodesOfPool,
+  poolDegradedCondition,
+} from '../../src/views/machine-config.ts';
+import { isCordoned } from '../../src/views/nodes.ts';
+
+/** Long enough for bare metal to reboot. */
+const REBOOT = 30 * MINUTE;
+/** A pause for a canary or a maintenance window is over by then. */
+const PLANNED_PAUSE = DAY;
+
+/** Something that a pool is waiting for, and that will not come by itself. */
+export interface Holdup extends Claim {
+  readonly problem: Problem;
+  readonly confidence?: Certainty;
+}
+
+export const isBehind = (pool: KubeObject): boolean =>
+  conditionOf(pool, 'Updated')?.holds === false || conditionOf(pool, 'Updating')?.holds === true;
+
+/** A table does not show the pause, but nothing else leaves a pool neither updated, updating nor degraded. */
+export function isPaused(pool: KubeObject): boolean {
+  const paused = pool.at('spec.paused');
+  return paused.unknown
+    ? ['Updated', 'Updating', 'Degraded'].every((type) => conditionOf(pool, type)?.holds === false)
+    : paused.boolean() === true;
+}
+
+export function isPauseForgotten(cluster: Cluster, pool: KubeObject): boolean {
+  if (!isPaused(pool) || !isBehind(pool)) return false;
+  const isUpgrading = cluster.list(Kinds.ClusterVersion).some((version) => conditionOf(version, 'Progressing')?.holds);
+  // An upgrade waits for the control plane's pool, and goes past the others.
+  const patience = pool.name === 'master' ? HOUR : PLANNED_PAUSE;
+  return (pool.name === 'master' || !isUpgrading) && !conditionOf(pool, 'Updated')?.since.isYoungerThan(patience);
+}
+
+export const isTroubled = (cluster: Cluster, pool: KubeObject): boolean =>
+  poolDegradedCondition(pool) !== undefined ||
+  isPauseForgotten(cluster, pool) ||
+  (isBehind(pool) && !isPaused(pool) && holdupsOf(cluster, pool).length > 0);
+
+export function holdupsOf(cluster: Cluster, target: ObjectRef): Holdup[] {
+  const nodes = nodesOfPool(cluster, target.name);
+  const stuck = nodes.flatMap((node) => stuckNode(cluster, node) ?? []);
+  const pool = cluster.get(target);
+  if (stuck.length > 0 || !pool || !isBehind(pool) || isPaused(pool)) return stuck;
+  const seen = nodes.map((node) => cluster.get(node)).filter(isDefined);
+  const isIdle = !seen.some(isUpdating) && !conditionOf(pool, 'Updating')?.since.isYoungerThan(REBOOT);
+  return isIdle ? whyIdle(cluster, pool, seen) : [];
+}
+
+export function stuckNode(cluster: Cluster, target: ObjectRef): Holdup | undefined {
+  const holdup = (state: Problem['state'], ...evidence: Claim['evidence']) => ({
+    problem: problem(target, state),
+    statement: `waits for node ${target.name}`,
+    evidence,
+  });
+  const drain = drains(cluster).get(target.name);
+  const node = cluster.get(target);
+  if (degradations(cluster).has(target.name)) return holdup('update-stuck');
+  if (drain && drain.by !== 'machine' && isStuck(cluster, drain)) return holdup('cannot-drain');
+  if (!node || !isUpdating(node)) return undefined;
+  const daemon = daemonOn(cluster, node.name);
+  const isDown = isFailing(cluster, node)
+    ? hasLongBeenDown(node)
+    : daemon && isFailing(cluster, daemon) && hasLongBeenDown(daemon);
+  return isDown ? holdup('update-stuck', mcoField(node, 'desiredConfig')) : undefined;
+}
+
+/** A reboot looks the same, so this needs a time that proves it. */
+const hasLongBeenDown = (object: KubeObject) => (conditionOf(object, 'Ready')?.since.age() ?? 0) > REBOOT;
+
+/** No node has been told to update: those that are out of service use up the pool's allowance, or nobody tells them. */
+function whyIdle(cluster: Cluster, pool: KubeObject, nodes: readonly KubeObject[]): Holdup[] {
+  const limit = pool.at('spec.maxUnavailable');
+  const unavailable = nodes.filter((node) => isCordoned(node) || isFailing(cluster, node));
+  // Without annotations, a cordoned node may well be the one that is updating.
+  const idle = unavailable.filter((node) => mcoField(node, 'state').exists && !isBriefly(cluster, node));
+  if (idle.length >= allowanceOf(limit.value, nodes.length)) {
+    return idle.map((node) => ({
+      problem: problem(node, isCordoned(node) ? 'cordoned' : 'failing'),
+      statement: `starts on no node, because ${node.name} is out of service and counts against maxUnavailable`,
+      evidence: [limit.exists ? limit : pool.at('status.unavailableMachineCount')],
+    }));
+  }
+  if (!['failing', 'stopped'].includes(healthOf(cluster, MCO_CONTROLLER))) return [];
+  return [
+    { problem: problem(MCO_CONTROLLER, 'failing'), statement: 'has no controller to pick the next node', evidence: [] },
+  ];
+}
+
+const isBriefly = (cluster: Cluster, node: KubeObject) =>
+  (isCordoned(node) ? cordonTimeOf(cluster, node) : conditionOf(node, 'Ready')?.since)?.isYoungerThan(REBOOT);
+
+/** A percentage rounds down, but never to nothing. */
+function allowanceOf(maxUnavailable: unknown, nodes: number): number {
+  const written = typeof maxUnavailable === 'string' ? maxUnavailable : '';
+  const count = written.endsWith('%') ? Math.floor((parseInt(written) * nodes) / 100) : Number(maxUnavailable);
+  return count >= 1 ? count : 1;
+}
