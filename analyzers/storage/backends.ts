@@ -1,0 +1,59 @@
+import {
+  because,
+  problem,
+  type Claim,
+  type Cluster,
+  type Finding,
+  type ObjectRef,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { isFailing } from '../../src/views/health.ts';
+import { healthOf } from '../../src/views/controllers/index.ts';
+import { podsOf, nodeNameOf } from '../../src/views/pods.ts';
+import { blocksIo, cephClusters } from './ceph-checks.ts';
+import { driverPart, type Role } from './drivers.ts';
+import { isUnusable, longhornVolume } from './longhorn-volumes.ts';
+
+interface Need extends Claim {
+  readonly driver: string | undefined;
+  readonly role: Role;
+  /** The PersistentVolume, once there is one. */
+  readonly volume?: string;
+  /** Where the node plug-in has to run. */
+  readonly node?: string;
+}
+
+/** Links a storage operation that fails to whatever is known to be down beneath it: the driver, Ceph or Longhorn. */
+export function* whatIsDownBeneath(effect: Problem, cluster: Cluster, need: Need): Iterable<Finding> {
+  const { driver, role, volume, node, statement, evidence } = need;
+  const longhorn = volume === undefined ? undefined : longhornVolume(cluster, volume);
+  if (longhorn && isUnusable(longhorn)) {
+    yield because(effect, problem(longhorn, 'failing'), { statement, evidence, rank: 'product' });
+    return;
+  }
+  if (!driver) return;
+
+  const part = driverPart(cluster, driver, role);
+  const down =
+    part && (role === 'node' ? pluginDown(cluster, part.workload, node) : controllerDown(cluster, part.workload));
+  if (down) {
+    const subject = `${statement}, and ${role === 'node' ? 'the node plug-in' : `the ${role}`} of ${driver} is down`;
+    yield because(effect, problem(down, 'failing'), {
+      statement: subject,
+      evidence,
+      confidence: part.confidence,
+      rank: 'product',
+    });
+  } else if (driver.endsWith('.csi.ceph.com')) {
+    for (const ceph of cephClusters(cluster).filter((one) => blocksIo(cluster, one)))
+      yield because(effect, problem(ceph, 'failing'), { statement, evidence, rank: 'product' });
+  }
+}
+
+const controllerDown = (cluster: Cluster, workload: ObjectRef) =>
+  ['failing', 'stopped'].includes(healthOf(cluster, workload)) ? workload : undefined;
+
+function pluginDown(cluster: Cluster, workload: ObjectRef, node: string | undefined): ObjectRef | undefined {
+  const pod = podsOf(cluster, workload).find((one) => node !== undefined && nodeNameOf(one) === node);
+  return pod ? (isFailing(cluster, pod) ? pod : undefined) : controllerDown(cluster, workload);
+}
