@@ -1,0 +1,137 @@
+import {
+  because,
+  cause,
+  caution,
+  deadEnd,
+  defineAnalyzer,
+  isKind,
+  kubectl,
+  nameOf,
+  problem,
+  readOnly,
+  reversible,
+  ruledOut,
+  type Cluster,
+  type Finding,
+  type ObjectRef,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { isBookkeeping } from '../../src/kube/finalizers.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { complaintSignatures } from '../../src/views/complaints.ts';
+import { holdsOn, isDown, type Hold } from '../../src/views/finalizers.ts';
+import { cleanUpFailureOf } from '../../src/views/clean-up.ts';
+import { waitsOf } from '../../src/views/waits/index.ts';
+import { backUp } from '../advice/change.ts';
+import { collectLog, collectNamespace, collectObject, describe } from '../advice/collect.ts';
+import { removeFinalizer, verifyGone } from '../advice/finalizers.ts';
+import { heldBy, subjectOf } from './holds.ts';
+
+export const finalizerControllers = defineAnalyzer({
+  id: 'deletion/finalizers',
+  summary: "A finalizer stays because its controller is down, or because that controller's clean-up fails.",
+  description:
+    'Finds the controller of each finalizer, from a table of well-known ones and from general clues. The chain goes on ' +
+    'to one that fails or was scaled to zero, with the warning that restoring it resumes the deletion. Of one that ' +
+    "runs, it reads the object's conditions, events and log lines. Otherwise it asks for what is missing.",
+  signatures: complaintSignatures,
+
+  explain: {
+    *'deletion-stuck'(stuck, cluster) {
+      const holds = holdsOn(cluster, stuck.object);
+      for (const hold of holds) yield* toController(stuck, hold);
+      if (isKind(stuck.object, Kinds.Namespace, Kinds.CustomResourceDefinition) && holds.every(isOfKubernetes)) return;
+      if (waitsOf(cluster, stuck.object).length > 0) return;
+      const hold = holds.find((one) => !isOfKubernetes(one)) ?? holds[0];
+      if (hold && !isOfKubernetes(hold)) yield* failedCleanUp(cluster, stuck, hold);
+      if (hold ?? !isKind(stuck.object, Kinds.Pod)) yield unexplained(cluster, stuck, hold);
+    },
+  },
+});
+
+const isOfKubernetes = ({ finalizer }: Hold) => isBookkeeping(finalizer?.name ?? '');
+
+function* toController(stuck: Problem, hold: Hold): Generator<Finding> {
+  const { finalizer, controller } = hold;
+  const { workload, health, evidence } = controller;
+  if (!workload) return;
+  if (health === 'healthy' && !isOfKubernetes(hold))
+    yield ruledOut(stuck, workload, { statement: 'is running, so the finalizer does not lack a controller', evidence });
+  if (!isDown(controller)) return;
+
+  const down = problem(workload, health === 'stopped' ? 'stopped' : 'failing');
+  yield because(stuck, down, {
+    statement: `${heldBy(hold)}, which only ${workload.name} removes`,
+    evidence: [finalizer?.field ?? evidence[0]],
+    confidence: finalizer ? controller.confidence : 'likely',
+    rank: 'product',
+  });
+  if (isOfKubernetes(hold)) return;
+  const resumes = `Once ${workload.name} works again it finishes deleting ${nameOf(stuck.object)}, with all that it manages for it.`;
+  yield caution(down, {
+    beforeFix: [
+      { ...backUp(stuck.object), text: `${resumes} A deletion cannot be taken back, so save what must survive.` },
+    ],
+  });
+}
+
+function* failedCleanUp(cluster: Cluster, stuck: Problem, hold: Hold): Generator<Finding> {
+  const { finalizer, controller, title } = hold;
+  const failure = cleanUpFailureOf(cluster, stuck.object, hold);
+  if (!failure) return;
+  yield cause(stuck, {
+    id: 'deletion/clean-up-fails',
+    subject: subjectOf(stuck.object, hold),
+    rank: 'fallback',
+    title: `${title} cannot finish cleaning up`,
+    statement: `${heldBy(hold)}, and ${controller.workload?.name ?? title} reports why it cannot let go`,
+    evidence: [failure, finalizer?.field],
+    fix: [
+      backUp(stuck.object),
+      describe(stuck.object, 'Read the whole of the quoted message.'),
+      reversible('Remove the obstacle that it names. The controller retries by itself, at least every 17 minutes.'),
+      ...removeFinalizer(stuck.object, finalizer, 'Only if that is impossible, and after doing its clean-up by hand'),
+      verifyGone(stuck.object),
+    ],
+  });
+}
+
+function unexplained(cluster: Cluster, stuck: Problem, hold: Hold | undefined): Finding {
+  const { object } = stuck;
+  const seen = cluster.get(object);
+  const { workload, health } = hold?.controller ?? {};
+  const isRunning = health === 'healthy' && hold !== undefined && !isOfKubernetes(hold);
+  const openQuestion = !seen
+    ? `${nameOf(object)} was not collected`
+    : !hold?.finalizer
+      ? 'the input does not show its finalizers'
+      : isOfKubernetes(hold)
+        ? 'the input does not show what it waits for'
+        : `${hold.title} ${isRunning ? 'runs, and the input does not show why it holds on' : 'was not collected'}`;
+  return deadEnd(stuck, {
+    id: 'deletion/unexplained',
+    subject: hold ? subjectOf(object, hold) : `${object.kind}/${object.namespace ?? ''}`,
+    title: openQuestion,
+    statement: hold?.finalizer ? heldBy(hold) : seen ? 'is still there' : 'was not collected',
+    evidence: [hold?.finalizer?.field],
+    collect: [
+      hold?.finalizer ? describe(object) : collectObject(object),
+      ...(hold && !isOfKubernetes(hold) ? [askAfter(cluster, workload, isRunning)] : []),
+      ...(isKind(object, Kinds.PersistentVolumeClaim) && object.namespace
+        ? [
+            readOnly(
+              'Find the pods that name the claim, finished ones too.',
+              kubectl('get', 'pods', '-n', object.namespace, '-o', 'yaml'),
+            ),
+          ]
+        : []),
+    ],
+  });
+}
+
+function askAfter(cluster: Cluster, controller: ObjectRef | undefined, isRunning: boolean) {
+  if (controller && isRunning) return collectLog(controller, 'See what its controller says about it.');
+  return controller?.namespace
+    ? collectNamespace(cluster, controller.namespace, 'Get its controller, with the log.')
+    : readOnly('Find its controller, or see that it is gone.', kubectl('get', 'deployments,statefulsets', '-A'));
+}

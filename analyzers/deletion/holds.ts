@@ -1,0 +1,9 @@
+import type { ObjectRef } from '../../src/contract/index.ts';
+import type { Hold } from '../../src/views/finalizers.ts';
+
+export const heldBy = ({ finalizer }: Hold): string =>
+  finalizer ? `is held by the finalizer ${finalizer.name}` : 'is held by a finalizer';
+
+/** Objects of one kind that one controller fails to release are one fault. Each hosted cluster has controllers of its own. */
+export const subjectOf = ({ kind }: ObjectRef, { finalizer, controller: { workload } }: Hold): string =>
+  [workload?.namespace, finalizer?.name ?? kind].filter(Boolean).join('/');

@@ -1,0 +1,93 @@
+import {
+  isKind,
+  nameOf,
+  ref,
+  type Claim,
+  type Cluster,
+  type KubeObject,
+  type ObjectRef,
+} from '../../src/contract/index.ts';
+import { knownFinalizer } from '../../src/kube/finalizers.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { applicationsOf, managedBy } from '../../src/views/argocd.ts';
+import { isCustomKind, type Hold } from '../../src/views/finalizers.ts';
+import { view } from '../../src/views/view.ts';
+
+/** Grounds for saying that a controller was removed. The statement stands alone. */
+export interface Removal extends Claim {
+  readonly workload?: ObjectRef;
+}
+
+const SUFFIXES = /^(io|com|org|dev|net|sh|co|ai|cloud|k8s|x-k8s|openshift|finalizers?)$/;
+
+/** The word that names the product: `strimzi` for `strimzi.io/topic-operator`, and for a bare finalizer on its kinds. */
+export function productOf(object: ObjectRef, { finalizer }: Hold): string {
+  const domain = finalizer?.name.split('/')[0] ?? '';
+  const isOwn = isCustomKind(object) && !/\.(io|com|org|dev|net|sh)$/.test(domain);
+  const words = (isOwn ? (object.group ?? '') : domain).split('.');
+  return words.findLast((word) => !SUFFIXES.test(word)) ?? domain;
+}
+
+const RUNS_CONTROLLERS = /operator|controller|manager|provider/;
+
+function fromApplication(cluster: Cluster, object: KubeObject, product: string): Removal | undefined {
+  for (const application of applicationsOf(cluster, object)) {
+    for (const { object: workload, entry } of managedBy(application)) {
+      if (!isKind(workload, Kinds.Deployment, Kinds.StatefulSet) || !RUNS_CONTROLLERS.test(workload.name)) continue;
+      const { status } = cluster.lookup(workload);
+      const isMissing =
+        status === 'absent' || (status === 'unknown' && entry.at('health.status').string() === 'Missing');
+      if (isMissing && `${workload.name} ${workload.namespace ?? ''} ${application.name}`.includes(product))
+        return {
+          workload,
+          statement: `Application ${application.name} held ${nameOf(workload)} as well, and that went first`,
+          evidence: [entry],
+        };
+    }
+  }
+  return undefined;
+}
+
+const DELETED = /^(?:deployment|statefulset)\.apps "([\w.-]{1,253})" deleted/;
+
+const pastedDeletions = view((cluster) =>
+  cluster.commands.flatMap(({ output }) =>
+    (output?.tail ?? []).flatMap((line) => {
+      const name = DELETED.exec(line.text)?.[1];
+      return name && RUNS_CONTROLLERS.test(name) ? [{ name, line }] : [];
+    }),
+  ),
+);
+
+function fromCommands(cluster: Cluster, product: string): Removal | undefined {
+  const found = pastedDeletions(cluster).find(({ name }) => name.includes(product));
+  return found && { statement: `${found.name} was deleted first`, evidence: [found.line] };
+}
+
+function fromEmptyNamespace(cluster: Cluster, product: string): Removal | undefined {
+  const namespace = `${product}-operator`;
+  const proof = cluster.listing(Kinds.Deployment, namespace);
+  const isEmptied = proof && cluster.list(Kinds.Deployment, namespace).length === 0;
+  const isThere = cluster.get(ref(Kinds.Namespace, namespace)) ?? !cluster.listing(Kinds.Deployment);
+  return isEmptied && isThere
+    ? { statement: `namespace ${namespace} has no Deployment left`, evidence: proof.evidence }
+    : undefined;
+}
+
+export function removalOf(cluster: Cluster, object: KubeObject, hold: Hold): Removal | undefined {
+  const { workload, health, evidence } = hold.controller;
+  if (health !== 'gone' && (health !== 'not-collected' || workload)) return undefined;
+  if (hold.finalizer && knownFinalizer(hold.finalizer.name, object.kind)?.remover.mayBeHidden && !workload)
+    return undefined;
+
+  const product = productOf(object, hold);
+  const trace =
+    fromApplication(cluster, object, product) ?? fromCommands(cluster, product) ?? fromEmptyNamespace(cluster, product);
+  if (trace || health !== 'gone') return trace;
+  if (!workload) return { statement: 'no workload in the cluster looks like its controller', evidence };
+  const presence = cluster.lookup(workload);
+  const statement = workload.inferred
+    ? 'its account is still there, but nothing runs as it'
+    : `${nameOf(workload)} does not exist`;
+  return { workload, statement, evidence: [...(presence.status === 'absent' ? presence.evidence : []), ...evidence] };
+}

@@ -1,0 +1,116 @@
+import {
+  because,
+  cause,
+  defineAnalyzer,
+  gap,
+  nameOf,
+  problem,
+  reversible,
+  type Cluster,
+  type Finding,
+  type LogMatch,
+  type ObjectRef,
+  type Problem,
+  type Signature,
+} from '../../src/contract/index.ts';
+import { capiClusterOf, infraClusterOf, isInfraMachine } from '../../src/views/cluster-api.ts';
+import { finalizersOf } from '../../src/views/deletions.ts';
+import { holdsOn } from '../../src/views/finalizers.ts';
+import { hostedClusterIn } from '../../src/views/hypershift.ts';
+import { collectKinds } from '../advice/collect.ts';
+import { refusalOf } from './credentials.ts';
+import { releaseByHand, saveMachines } from './instances.ts';
+
+/** Providers log this once, at info level, and return before they look at the deletion. */
+const cannotFetchCluster: Signature = {
+  id: 'hypershift/infra-cluster-not-fetched',
+  literals: ['ControlPlane is not ready yet', 'Cluster is not available yet', 'Cluster is not ready yet'],
+  pattern:
+    /\b[A-Z]\w{1,30}Cluster (?:or \w{1,40} )?is not (?:ready|available) yet(?:.{0,600}?\bname"?[:=] ?"(?<name>[\w.-]{1,253})")?/,
+};
+
+export const infraClusterGone = defineAnalyzer({
+  id: 'hypershift/infra-cluster',
+  summary: 'The infrastructure cluster was deleted before its machines, so the provider skips them.',
+  description:
+    "For any provider, looks up the object that the Cluster's infrastructureRef names. One that exists but is not " +
+    "ready blocks nothing. If its kind was not collected, the provider's log makes it likely at most.",
+  signatures: [cannotFetchCluster],
+
+  explain: {
+    *'deletion-stuck'(stuck, cluster) {
+      const infraCluster = isInfraMachine(stuck.object) ? infraClusterOf(cluster, stuck.object) : undefined;
+      if (!infraCluster || holdsOn(cluster, stuck.object).some(({ controller }) => controller.health === 'gone'))
+        return;
+      yield* explainMachine(cluster, stuck, infraCluster);
+    },
+  },
+});
+
+/** The same line is normal while a cluster is being built, so only one from after the deletion counts. */
+function skipLogged(cluster: Cluster, infraMachine: ObjectRef): LogMatch | undefined {
+  const deleted = cluster.get(infraMachine)?.at('metadata.deletionTimestamp').time() ?? 0;
+  return cluster
+    .matches(cannotFetchCluster)
+    .filter(
+      ({ log, last }) =>
+        (log.origin.namespace ?? infraMachine.namespace) === infraMachine.namespace ||
+        last.text.includes(`"${infraMachine.namespace ?? ''}`),
+    )
+    .find(
+      ({ captures, last }) =>
+        (captures.name ?? infraMachine.name) === infraMachine.name && (last.time() ?? deleted) >= deleted,
+    );
+}
+
+function* explainMachine(cluster: Cluster, stuck: Problem, infraCluster: ObjectRef): Generator<Finding> {
+  const presence = cluster.lookup(infraCluster);
+  if (presence.status === 'present') return;
+  const logged = skipLogged(cluster, stuck.object);
+  const missing = problem(infraCluster, 'missing');
+  const ask = collectKinds(
+    cluster,
+    [infraCluster],
+    infraCluster.namespace,
+    `See whether the ${infraCluster.kind} still exists.`,
+  );
+  if (presence.status === 'unknown' && !logged) {
+    yield gap(stuck, ask);
+    return;
+  }
+  // A provider that gets as far as being refused by its cloud has not skipped the machine.
+  if (!logged && refusalOf(cluster, stuck.object)) return;
+
+  const proof = presence.status === 'absent' ? presence : undefined;
+  const owner = capiClusterOf(cluster, stuck.object);
+  const reference = owner && cluster.get(owner)?.at('spec.infrastructureRef.name');
+  yield because(stuck, missing, {
+    statement: `is skipped by its provider, which needs the ${infraCluster.kind} to delete it`,
+    evidence: [logged, finalizersOf(cluster.get(stuck.object))[0]?.field, reference],
+    // Only the AWS provider is known to stop there without saying so.
+    confidence: proof && (logged ?? infraCluster.kind === 'AWSCluster') ? 'proven' : 'likely',
+    rank: 'product',
+  });
+  const isHosted = hostedClusterIn(cluster, infraCluster.namespace) !== undefined;
+  yield cause(missing, {
+    id: 'hypershift/infra-cluster-gone',
+    rank: 'product',
+    confidence: proof && !infraCluster.inferred ? proof.confidence : 'likely',
+    title: `its ${infraCluster.kind} was deleted before its machines`,
+    statement: proof
+      ? 'is gone, though its machines still need it'
+      : 'cannot be fetched by the provider, so it is probably gone',
+    evidence: [...(proof?.evidence ?? []), reference ?? logged],
+    collect: proof ? [] : [ask],
+    fix: [
+      saveMachines(stuck.object),
+      reversible(
+        `Create ${nameOf(infraCluster)} again under that name, from a backup or after another cluster's, with this cluster's region and network. The provider then terminates the instances itself.` +
+          (isHosted
+            ? ' Keep the annotation cluster.x-k8s.io/managed-by: external. HyperShift does not recreate it during a deletion.'
+            : ''),
+      ),
+      ...releaseByHand(cluster, stuck.object),
+    ],
+  });
+}

@@ -1,0 +1,94 @@
+import { compareText, isDefined, isKind, objectKey, ref, type Cluster, type ObjectRef } from '../contract/index.ts';
+import { knownFinalizer, type Remover } from '../kube/finalizers.ts';
+import { Kinds } from '../kube/kinds.ts';
+import { candidatesOf } from './controllers/clues.ts';
+import { controllerFor, controllerOf, healthOf, type Controller } from './controllers/index.ts';
+import { finalizersOf, type Finalizer } from './deletions.ts';
+import { isControlPlaneNamespace } from './hypershift.ts';
+import { podsOf } from './pods.ts';
+import { view } from './view.ts';
+
+const HEALTH_ORDER = ['healthy', 'failing', 'stopped', 'not-collected', 'gone'];
+
+function asController(cluster: Cluster, workload: ObjectRef): Controller {
+  const evidence = [cluster.get(workload) ?? podsOf(cluster, workload)[0]].filter(isDefined);
+  return { workload, health: healthOf(cluster, workload), confidence: 'proven', evidence };
+}
+
+const copiesByRemover = view(() => new Map<Remover, readonly Controller[]>());
+
+/** A well-known controller. Of several copies, the one in `namespace`, or else the healthiest. */
+export function findController(cluster: Cluster, remover: Remover, namespace?: string): Controller | undefined {
+  const copies =
+    copiesByRemover(cluster).get(remover) ??
+    candidatesOf(cluster)
+      .filter((one) => remover.name.test(one.name) && remover.namespace?.test(one.namespace ?? '') !== false)
+      .sort((a, b) => compareText(objectKey(a), objectKey(b)))
+      .map((workload) => asController(cluster, workload))
+      .sort((a, b) => HEALTH_ORDER.indexOf(a.health) - HEALTH_ORDER.indexOf(b.health));
+  copiesByRemover(cluster).set(remover, copies);
+  return copies.find(({ workload }) => !remover.namespace && workload?.namespace === namespace) ?? copies[0];
+}
+
+const OUT_OF_SIGHT: Controller = { workload: undefined, health: 'not-collected', confidence: 'likely', evidence: [] };
+
+/** Whoever is to remove a finalizer: from the table of known ones, and else from the general clues. */
+export function holderOf(cluster: Cluster, object: ObjectRef, finalizer?: string): Controller {
+  const remover = finalizer === undefined ? undefined : knownFinalizer(finalizer, object.kind)?.remover;
+  if (!remover) return controllerOf(cluster, object, finalizer);
+  if (remover.hosted && isControlPlaneNamespace(cluster, object.namespace))
+    return asController(cluster, ref(Kinds.Deployment, remover.hosted, object.namespace));
+
+  const found = findController(cluster, remover, object.namespace) ?? csiControllerOf(cluster, object, remover);
+  if (!remover.mayBeHidden) return found ?? underAnotherName(cluster, object, finalizer);
+  const best = found ?? (remover.hosted ? controllerOf(cluster, object, finalizer) : OUT_OF_SIGHT);
+  return best.health === 'gone' ? OUT_OF_SIGHT : best;
+}
+
+/** The operators of a hosted control plane look much like the one that manages it, and never stand in for it. */
+function underAnotherName(cluster: Cluster, object: ObjectRef, finalizer: string | undefined): Controller {
+  const controller = controllerOf(cluster, object, finalizer);
+  if (!isControlPlaneNamespace(cluster, controller.workload?.namespace)) return controller;
+  const listing = cluster.listing(Kinds.Deployment);
+  return listing ? { ...OUT_OF_SIGHT, health: 'gone', evidence: listing.evidence } : OUT_OF_SIGHT;
+}
+
+function csiControllerOf(cluster: Cluster, target: ObjectRef, { title }: Remover): Controller | undefined {
+  const path = isKind(target, Kinds.VolumeAttachment) ? 'spec.attacher' : 'spec.csi.driver';
+  const driver = title.includes('CSI') ? cluster.get(target)?.at(path).string() : undefined;
+  // Every driver has `csi` in its name, so that word tells none from another.
+  return driver ? controllerFor(cluster, { group: driver.replace(/\bcsi\b/, '') }) : undefined;
+}
+
+/** One reason why a deleted object is still there. */
+export interface Hold {
+  /** `undefined` for a custom resource whose finalizers were not shown. */
+  readonly finalizer: Finalizer | undefined;
+  /** What to call the controller. */
+  readonly title: string;
+  readonly controller: Controller;
+}
+
+export const isCustomKind = ({ group = '' }: { group?: string }): boolean =>
+  group.includes('.') && !/(^|\.)k8s\.io$/.test(group);
+
+/** The finalizer that Cluster API and HyperShift put on every object of a kind. */
+function usualFinalizerOf({ group = '', kind }: ObjectRef): string | undefined {
+  if (group.endsWith('cluster.x-k8s.io')) return `${kind.toLowerCase()}.${group}`;
+  return group === Kinds.HostedCluster.group ? `${group}/finalizer` : undefined;
+}
+
+export function holdsOn(cluster: Cluster, target: ObjectRef): Hold[] {
+  const object = cluster.get(target);
+  const hold = (finalizer: Finalizer | undefined, name: string | undefined): Hold => ({
+    finalizer,
+    title: (name && knownFinalizer(name, target.kind)?.remover.title) ?? 'its controller',
+    controller: holderOf(cluster, target, name),
+  });
+  if (object && !object.at('metadata.finalizers').unknown)
+    return finalizersOf(object).map((one) => hold(one, one.name));
+  return isCustomKind(target) ? [hold(undefined, usualFinalizerOf(target))] : [];
+}
+
+/** It exists, and no replica of it works. */
+export const isDown = ({ health }: Controller): boolean => health === 'failing' || health === 'stopped';

@@ -1,0 +1,105 @@
+import {
+  isDefined,
+  isKind,
+  ref,
+  type Cluster,
+  type KubeObject,
+  type ObjectRef,
+  type Signature,
+} from '../../contract/index.ts';
+import { Kinds } from '../../kube/kinds.ts';
+import { deletingIn, deletionMarkOf, isDeleting } from '../deletions.ts';
+import {
+  capiClusterOfHosted,
+  controlPlaneNamespaceOf,
+  controlPlaneOf,
+  machinesOfPool,
+  nodePoolsOf,
+} from '../hypershift.ts';
+import { isCurrent } from '../logs.ts';
+import { waitFor, type Wait } from './wait.ts';
+
+/** One operator serves every hosted cluster, and says on each pass which step it waits at. */
+export const hostedClusterWaits: Signature = {
+  id: 'hypershift/waits',
+  literals: [
+    'cluster',
+    'hostedcontrolplane',
+    'namespace',
+    'awsendpointservice',
+    'gcpprivateserviceconnect',
+    'ORC Image',
+    'OpenStackServer',
+  ].map((step) => `Waiting for ${step} deletion`),
+  pattern: /Waiting for (?<step>[\w ]{1,30}) deletion.{0,400}?"name": ?"(?<name>[\w.-]{1,253})"/,
+};
+
+/** The operator's latest word on where the deletion of a HostedCluster stands. */
+export function loggedStepOf(cluster: Cluster, { name, namespace = '' }: ObjectRef) {
+  return cluster
+    .matches(hostedClusterWaits)
+    .filter((match) => match.captures.name === name && match.last.text.includes(`"${namespace}"`) && isCurrent(match))
+    .sort((a, b) => a.linesAfter - b.linesAfter)[0];
+}
+
+function poolWaits(cluster: Cluster, pool: KubeObject): Wait[] {
+  return machinesOfPool(cluster, pool).flatMap((machine) =>
+    waitFor(cluster, machine, {
+      statement: `waits for its Machine ${machine.name}`,
+      evidence: [deletionMarkOf(pool), machine.annotation('hypershift.openshift.io/nodePool')],
+      rank: 'product',
+    }),
+  );
+}
+
+const LEFTOVER_KINDS = ['AWSEndpointService', 'GCPPrivateServiceConnect', 'AzurePrivateLinkService', 'OpenStackServer'];
+const isLeftover = ({ group, kind }: KubeObject) => LEFTOVER_KINDS.includes(kind) || group === 'openstack.k-orc.cloud';
+
+/** The operator takes a cluster apart in a fixed order, so the first step with something left is what holds it. */
+function hostedWaits(cluster: Cluster, hosted: KubeObject): Wait[] {
+  const namespace = controlPlaneNamespaceOf(hosted);
+  const logged = loggedStepOf(cluster, hosted);
+  const wait = (target: ObjectRef | undefined, what: string, step?: string) =>
+    waitFor(cluster, target, {
+      statement: `waits for its ${what}`,
+      evidence: [logged ?? deletionMarkOf(hosted)],
+      rank: 'product',
+      isStated: step !== undefined && logged?.captures.step === step,
+    });
+  const pools = nodePoolsOf(cluster, hosted).filter((pool) => isDeleting(pool) !== false);
+  const waitForPool = (pool: KubeObject) => wait(pool, `NodePool ${pool.name}`);
+  const steps = [
+    pools.filter((pool) => poolWaits(cluster, pool).length > 0).flatMap(waitForPool),
+    wait(capiClusterOfHosted(cluster, hosted), 'Cluster API Cluster', 'cluster'),
+    deletingIn(cluster, namespace)
+      .filter(isLeftover)
+      .flatMap((leftover) => wait(leftover, `${leftover.kind} ${leftover.name}`)),
+    wait(controlPlaneOf(hosted), 'HostedControlPlane', 'hostedcontrolplane'),
+    wait(ref(Kinds.Namespace, namespace), 'control plane namespace', 'namespace'),
+    pools.flatMap(waitForPool),
+  ];
+  return steps.find((waits) => waits.length > 0) ?? [];
+}
+
+/** The operator keeps the Cluster API controllers alive until their Cluster is gone. */
+function componentWaits(cluster: Cluster, deployment: KubeObject): Wait[] {
+  const finalizer = deployment
+    .at('metadata.finalizers')
+    .items()
+    .find((one) => one.string() === 'hypershift.openshift.io/component-finalizer');
+  return [finalizer && cluster.list(Kinds.CapiCluster, deployment.namespace)[0]]
+    .filter(isDefined)
+    .flatMap((owner) =>
+      waitFor(cluster, owner, {
+        statement: 'is kept until its Cluster is gone',
+        evidence: [finalizer],
+        rank: 'product',
+      }),
+    );
+}
+
+export function hypershiftWaits(cluster: Cluster, object: KubeObject): Wait[] {
+  if (isKind(object, Kinds.HostedCluster)) return hostedWaits(cluster, object);
+  if (isKind(object, Kinds.Deployment)) return componentWaits(cluster, object);
+  return isKind(object, Kinds.NodePool) ? poolWaits(cluster, object) : [];
+}

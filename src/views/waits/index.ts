@@ -1,0 +1,47 @@
+import { objectKey, type Cluster, type KubeObject, type ObjectRef } from '../../contract/index.ts';
+import { isFreshDeletion } from '../deletions.ts';
+import { view } from '../view.ts';
+import { argoWaits } from './argocd.ts';
+import { builtInWaits } from './built-in.ts';
+import { clusterApiWaits } from './cluster-api.ts';
+import { hypershiftWaits } from './hypershift.ts';
+import type { Wait } from './wait.ts';
+
+export type { Wait } from './wait.ts';
+
+const knownWaits = view(() => new Map<string, readonly Wait[]>());
+
+/** What the deletion of an object waits for: by its product's order of things, or else by Kubernetes' own. */
+export function waitsOf(cluster: Cluster, target: ObjectRef): readonly Wait[] {
+  const object = cluster.get(target);
+  if (!object) return [];
+  const waits = knownWaits(cluster).get(objectKey(object)) ?? findWaits(cluster, object);
+  knownWaits(cluster).set(objectKey(object), waits);
+  return waits;
+}
+
+function findWaits(cluster: Cluster, object: KubeObject): Wait[] {
+  const waits = [hypershiftWaits, clusterApiWaits, argoWaits].flatMap((find) => find(cluster, object));
+  return waits.length > 0 ? waits : builtInWaits(cluster, object);
+}
+
+/** No real chain of deletions is longer, and a forged one must not exhaust the stack. */
+const MAX_DEPTH = 20;
+const knownProgress = view(() => new Map<string, boolean>());
+
+/** Whether a deletion has only just begun, or waits only for others that have. */
+export function isProgressing(cluster: Cluster, target: ObjectRef, depth = 0): boolean {
+  const object = cluster.get(target);
+  if (!object || depth > MAX_DEPTH) return false;
+  if (isFreshDeletion(object)) return true;
+  const known = knownProgress(cluster);
+  const key = objectKey(object);
+  if (!known.has(key)) {
+    // What waits for itself makes no progress.
+    known.set(key, false);
+    const waits = waitsOf(cluster, object);
+    const isMoving = ({ on, state }: Wait) => state === 'deletion-stuck' && isProgressing(cluster, on, depth + 1);
+    known.set(key, waits.length > 0 && waits.every(isMoving));
+  }
+  return known.get(key) === true;
+}
