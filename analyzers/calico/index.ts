@@ -1,3 +1,18 @@
 import type { Analyzer } from '../../src/contract/index.ts';
+import { calicoPeers } from './bgp.ts';
+import { calicoPlugin } from './cni.ts';
+import { calicoDefinitions } from './crds.ts';
+import { calicoInstallation } from './installation.ts';
+import { calicoNode } from './node.ts';
+import { tigeraStatus } from './status.ts';
+import { calicoUpgrade } from './upgrade.ts';
 
-export const calicoAnalyzers: readonly Analyzer[] = [];
+export const calicoAnalyzers: readonly Analyzer[] = [
+  tigeraStatus,
+  calicoInstallation,
+  calicoUpgrade,
+  calicoDefinitions,
+  calicoNode,
+  calicoPeers,
+  calicoPlugin,
+];

@@ -87,15 +87,13 @@ function componentWaits(cluster: Cluster, deployment: KubeObject): Wait[] {
     .at('metadata.finalizers')
     .items()
     .find((one) => one.string() === 'hypershift.openshift.io/component-finalizer');
-  return [finalizer && cluster.list(Kinds.CapiCluster, deployment.namespace)[0]]
-    .filter(isDefined)
-    .flatMap((owner) =>
-      waitFor(cluster, owner, {
-        statement: 'is kept until its Cluster is gone',
-        evidence: [finalizer],
-        rank: 'product',
-      }),
-    );
+  return [finalizer && cluster.list(Kinds.CapiCluster, deployment.namespace)[0]].filter(isDefined).flatMap((owner) =>
+    waitFor(cluster, owner, {
+      statement: 'is kept until its Cluster is gone',
+      evidence: [finalizer],
+      rank: 'product',
+    }),
+  );
 }
 
 export function hypershiftWaits(cluster: Cluster, object: KubeObject): Wait[] {

@@ -1,0 +1,162 @@
+import {
+  because,
+  cause,
+  caution,
+  defineAnalyzer,
+  disruptive,
+  irreversible,
+  isSame,
+  note,
+  problem,
+  readOnly,
+  remark,
+  reversible,
+  symptom,
+  type Cluster,
+  type Finding,
+  type Problem,
+  type Signature,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { calicoOf, INSTALLATION } from '../../src/views/calico.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { deletedAt, isDeleting, sayDeleting } from '../../src/views/deletions.ts';
+import { isDown } from '../../src/views/finalizers.ts';
+import { isAtEnd } from '../../src/views/logs.ts';
+import { networkOutageOf } from '../../src/views/nodes.ts';
+import { START_GRACE } from '../../src/views/pod-grace.ts';
+import { KEEP_INSTALLATION, SAVE_CALICO, WATCH_CALICO } from './advice.ts';
+
+/** The operator says this at info level and idles. */
+const idles: Signature = {
+  id: 'calico/no-installation',
+  literals: ['Installation config not found'],
+  pattern: /not found/,
+};
+
+export const calicoInstallation = defineAnalyzer({
+  id: 'calico/installation',
+  summary: "Calico's Installation is being deleted or is gone, or its operator is down.",
+  description:
+    'Deleting the Installation uninstalls Calico, so a broken operator may be all that keeps the network alive, and any ' +
+    'fix of that operator is preceded by a warning. A missing Installation counts only where nodes lack a network.',
+  signatures: [idles],
+
+  *run(cluster) {
+    const { installation, operator } = calicoOf(cluster);
+    if (
+      installation &&
+      isDeleting(installation) &&
+      !(operator?.health === 'healthy' && deletedAt(installation).isYoungerThan(START_GRACE))
+    )
+      yield symptom(problem(installation, 'deletion-stuck'), {
+        title: "Calico's uninstall is pending",
+        severity: 'critical',
+        since: deletedAt(installation),
+        statement: sayDeleting(cluster, installation),
+        evidence: [deletedAt(installation)],
+      });
+    for (const status of operator && isDown(operator) ? cluster.list(Kinds.TigeraStatus) : [])
+      yield note(status, {
+        id: 'calico/stale-status',
+        category: 'risk',
+        title: 'The Tigera operator is down, so TigeraStatus is stale and nothing repairs or upgrades Calico',
+        statement: 'shows what the operator last saw',
+        evidence: [conditionOf(status, 'Available') ?? status],
+      });
+  },
+
+  explain: {
+    failing: warnAtOperator,
+    stopped: warnAtOperator,
+    *'deletion-stuck'(stuck, cluster) {
+      if (!isSame(stuck.object, INSTALLATION)) return;
+      const provider = calicoOf(cluster).isManaged ? ' Azure manages this Calico, so involve its support first.' : '';
+      yield caution(stuck, {
+        beforeFix: [
+          SAVE_CALICO,
+          readOnly(
+            `The Installation was deleted, which cannot be undone, and a working operator will uninstall Calico. Plan a window, and have the saved Installation ready to create again at once.${provider}`,
+          ),
+        ],
+        avoid: [
+          disruptive(
+            'Do not restore the operator or its permissions unprepared: that resumes the deletion of the Installation, and Calico goes with it.',
+          ),
+          irreversible(
+            "Do not remove the Installation's finalizers. Garbage collection then takes the whole data plane at once.",
+          ),
+        ],
+      });
+    },
+    'no-network': blameAbsence,
+  },
+});
+
+function* warnAtOperator(down: Problem, cluster: Cluster): Generator<Finding> {
+  const { operator, installation, isManaged } = calicoOf(cluster);
+  if (!operator?.workload || !isSame(down.object, operator.workload) || !isDown(operator)) return;
+  const status = cluster
+    .list(Kinds.TigeraStatus)
+    .map((one) => conditionOf(one, 'Available'))
+    .find((one) => one?.holds);
+  if (status)
+    yield remark(down, {
+      statement: 'TigeraStatus still says Available only because nothing updates it',
+      evidence: [undefined, status],
+    });
+  const isUnknown = !installation || deletedAt(installation).unknown;
+  yield caution(down, {
+    beforeFix: isUnknown
+      ? [
+          {
+            ...SAVE_CALICO,
+            text: 'Save the Installation, and see whether it has a deletionTimestamp. If so, a working operator will uninstall Calico.',
+          },
+        ]
+      : [],
+    avoid: [
+      ...(installation && isDeleting(installation) ? [] : [KEEP_INSTALLATION]),
+      ...(isManaged
+        ? [
+            disruptive(
+              "Do not apply Tigera's own manifests: they compete with Azure's add-on and replace its role and image.",
+            ),
+          ]
+        : []),
+    ],
+  });
+}
+
+function* blameAbsence(outage: Problem, cluster: Cluster): Generator<Finding> {
+  const { operator, installation, nodePods } = calicoOf(cluster);
+  const node = cluster.get(outage.object);
+  const evidence = [node && networkOutageOf(node)];
+  if (nodePods.length > 0) return;
+  if (installation && isDeleting(installation))
+    yield because(outage, problem(installation, 'deletion-stuck'), {
+      statement: 'has lost calico-node to the uninstall',
+      evidence,
+      rank: 'product',
+    });
+
+  const presence = cluster.lookup(INSTALLATION);
+  const logged = cluster.matches(idles).find((match) => isAtEnd(match));
+  if (installation || !(logged ?? (operator && presence.status === 'absent'))) return;
+  const missing = problem(INSTALLATION, 'missing');
+  yield because(outage, missing, { statement: 'has no calico-node to set up its network', evidence, rank: 'product' });
+  yield cause(missing, {
+    id: 'calico/installation-missing',
+    rank: 'product',
+    title: "Calico's Installation does not exist",
+    statement: 'does not exist, so the operator deploys nothing',
+    evidence: [logged, ...(presence.status === 'absent' ? presence.evidence : [])],
+    fix: [
+      SAVE_CALICO,
+      reversible(
+        'Create the Installation named default. If Calico ran before, give it the same CIDR, encapsulation and block size as the saved pools.',
+      ),
+      WATCH_CALICO,
+    ],
+  });
+}
