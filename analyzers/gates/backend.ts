@@ -25,7 +25,7 @@ import { problemOfGate, type Gate } from '../../src/views/gates.ts';
 import { isServiceDown } from '../../src/views/services.ts';
 import { backUp } from '../advice/change.ts';
 import { collectKinds, collectObject } from '../advice/collect.ts';
-import { describeGate, gatesBehind, proofOfNoService, reasonsAt, serviceNameOf } from './gate-state.ts';
+import { describeGate, gatesBehind, proofOfNoService, reasonsAt, UNREACHABLE_PODS } from './gate-state.ts';
 
 export const gateBackend = defineAnalyzer({
   id: 'gates/backend',
@@ -72,7 +72,7 @@ function wrongPort(cluster: Cluster, gate: Gate, service: ObjectRef): Finding | 
   if (!isSaid && !(ports?.closed && wanted && offered.length > 0 && !offered.includes(wanted))) return undefined;
   return cause(problemOfGate(gate), {
     id: 'gates/wrong-port',
-    title: `it calls a port that ${serviceNameOf(service)} does not have`,
+    title: `it calls a port that ${nameOf(service)} does not have`,
     statement: `calls ${wanted ? `port ${wanted}` : 'a port'}, but the Service offers ${listed(offered.map(String)) || 'another'}`,
     evidence: [isSaid ? available : field, ports],
     fix: [
@@ -93,7 +93,7 @@ function down(cluster: Cluster, gate: Gate, service: ObjectRef): Finding | undef
   const said = available?.reason.includes('Endpoints') ? available : refusal?.evidence;
   if (!isDown && !said) return undefined;
   return because(problemOfGate(gate), problem(service, 'failing'), {
-    statement: `${describeGate(gate)} is behind ${serviceNameOf(service)}, which does not answer`,
+    statement: `${describeGate(gate)} is behind ${nameOf(service)}, which does not answer`,
     evidence: [said, gate.client.key('service')],
     confidence: isDown === false ? 'likely' : 'proven',
   });
@@ -116,17 +116,14 @@ function noAnswer(cluster: Cluster, gate: Gate): Finding {
   return cause(problemOfGate(gate), {
     id: 'gates/unreachable',
     subject,
-    title: `the API server cannot reach ${service ? `the ready pods of ${serviceNameOf(service)}` : 'its URL'}`,
+    title: `the API server cannot reach ${service ? `the ready pods of ${nameOf(service)}` : 'its URL'}`,
     statement: `${describeGate(gate)} cannot be reached from the control plane`,
     evidence,
     rank: 'fallback',
     fix: [
-      readOnly(
-        service
-          ? "Check the firewall between the control plane and the pods' own port, and that the control plane can " +
-              'route to pod addresses. A managed control plane often reaches only ports 443 and 10250.'
-          : 'Check that the server at this URL is up, and that the control plane can resolve and reach it.',
-      ),
+      service
+        ? UNREACHABLE_PODS
+        : readOnly('Check that the server at this URL is up, and that the control plane can resolve and reach it.'),
       readOnly('Repeat the request that failed.'),
     ],
     collect,

@@ -3,11 +3,11 @@ import {
   isDefined,
   isKind,
   kubectl,
+  readOnly,
   reversible,
   type Advice,
   type Citable,
   type Cluster,
-  type ObjectRef,
   type Problem,
 } from '../../src/contract/index.ts';
 import { isError, parseApiErrors, type ApiError } from '../../src/kube/api-errors/index.ts';
@@ -54,7 +54,10 @@ export function proofOfNoService(cluster: Cluster, gate: Gate): Citable[] {
 export const describeGate = ({ type, name }: Gate): string =>
   ({ admission: `webhook ${name}`, conversion: 'its conversion webhook', aggregation: 'its API server' })[type];
 
-export const serviceNameOf = ({ namespace = '', name }: ObjectRef): string => `Service ${namespace}/${name}`;
+export const UNREACHABLE_PODS = readOnly(
+  "Check the firewall between the control plane and the pods' own port, and that the control plane can route to pod " +
+    'addresses. A managed control plane often reaches only ports 443 and 10250.',
+);
 
 /** Lets requests pass one webhook without an answer from it. The patch fails if the entries have moved. */
 export function failOpen({ owner, name }: Gate, text: string): Advice[] {

@@ -2,6 +2,7 @@ import { ref, type Cluster, type Field, type KubeObject, type ObjectRef } from '
 import { Kinds } from '../../src/kube/kinds.ts';
 import { Certificate } from '../../src/views/certificates.ts';
 import type { Gate } from '../../src/views/gates.ts';
+import { isFailing } from '../../src/views/health.ts';
 
 /** A controller that copies a CA into `caBundle` when an annotation asks for it. */
 export interface Injector {
@@ -38,6 +39,9 @@ export function injectionInto(owner: KubeObject): Injection | undefined {
 
 export const deploymentOf = (cluster: Cluster, { deployment }: Injector): KubeObject | undefined =>
   cluster.list(Kinds.Deployment).find(({ name }) => deployment.test(name));
+
+export const brokenInjectors = (cluster: Cluster): KubeObject[] =>
+  INJECTORS.flatMap((injector) => deploymentOf(cluster, injector) ?? []).filter((one) => isFailing(cluster, one));
 
 /** Scaffolding tools leave one encoded newline, `Cg==`, as a placeholder. */
 export function hasNoBundle({ client }: Gate): boolean {

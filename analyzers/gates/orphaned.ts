@@ -16,6 +16,7 @@ import {
   reversible,
   uniqueBy,
   type Advice,
+  type Claim,
   type Cluster,
   type Finding,
   type ObjectRef,
@@ -24,7 +25,7 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { allGates, failedCallsTo, gatesThrough, problemOfGate, type Gate } from '../../src/views/gates.ts';
 import { backendsOf } from '../../src/views/services.ts';
 import { backUp } from '../advice/change.ts';
-import { describeGate, gatesBehind, proofOfNoService, serviceNameOf } from './gate-state.ts';
+import { describeGate, gatesBehind, proofOfNoService } from './gate-state.ts';
 
 export const gateOrphaned = defineAnalyzer({
   id: 'gates/orphaned',
@@ -38,7 +39,7 @@ export const gateOrphaned = defineAnalyzer({
       for (const gate of gatesBehind(failing, cluster)) {
         const evidence = proofOfNoService(cluster, gate);
         if (!gate.service || evidence.length === 0) continue;
-        const statement = `${describeGate(gate)} is behind ${serviceNameOf(gate.service)}, which does not exist`;
+        const statement = `${describeGate(gate)} is behind ${nameOf(gate.service)}, which does not exist`;
         const loss = sharedLoss(cluster, gate, gate.service);
         if (loss) yield because(failing, problem(loss, 'missing'), { statement, evidence });
         else yield leftBehind(cluster, gate, gate.service, { statement, evidence });
@@ -88,12 +89,7 @@ function sharedLoss(cluster: Cluster, gate: Gate, service: ObjectRef): ObjectRef
   return hasWorkload || (isShared && services.size === 1) ? service : undefined;
 }
 
-function leftBehind(
-  cluster: Cluster,
-  gate: Gate,
-  service: ObjectRef,
-  { statement, evidence }: { statement: string; evidence: ReturnType<typeof proofOfNoService> },
-): Finding {
+function leftBehind(cluster: Cluster, gate: Gate, service: ObjectRef, { statement, evidence }: Claim): Finding {
   const namespace = cluster.lookup(ref(Kinds.Namespace, service.namespace ?? ''));
   const isUninstalled = namespace.status === 'absent';
   return cause(problemOfGate(gate), {

@@ -3,16 +3,27 @@ import { isError, type ApiError, type ApiErrorType } from '../kube/api-errors/in
 import { Kinds } from '../kube/kinds.ts';
 import { complaintsOf, type Complaint } from './complaints.ts';
 import { isWorkload } from './owners.ts';
+import { containersOf } from './pods.ts';
 
 /** The complaints of whatever made a call itself. A workload, and a pod as a whole, only pass on what a container says. */
 export function complaintsAsCaller(cluster: Cluster, problem: Problem): readonly Complaint[] {
   const { object, state } = problem;
   if (!isKind(object, Kinds.Pod))
     return state === 'failing' && !isWorkload(object) ? complaintsOf(cluster, problem) : [];
+  if (wasKilledForMemory(cluster, problem)) return [];
   // A pod's events are the kubelet's calls, such as probes.
   return ['crashing', 'not-ready', 'terminated'].includes(state)
     ? complaintsOf(cluster, problem).filter(({ source }) => source !== 'event')
     : [];
+}
+
+function wasKilledForMemory(cluster: Cluster, { object, detail }: Problem): boolean {
+  const pod = cluster.get(object);
+  return (pod ? containersOf(pod) : [])
+    .filter(({ name }) => !detail || name === detail)
+    .some(({ status }) =>
+      ['state', 'lastState'].some((key) => status.at(`${key}.terminated.reason`).value === 'OOMKilled'),
+    );
 }
 
 export interface CallFailure<Type extends ApiErrorType> {

@@ -1,0 +1,47 @@
+import { defaultCatalogs } from '../../../analyzers/air-gap/default-catalogs.ts';
+import { Kinds } from '../../../src/kube/kinds.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { object } from '../../support/objects.ts';
+import { catalogSource, digestMirror, offline, pulling, subscriptionWith } from '../../support/platform.ts';
+
+const broken = (name, why) => [
+  catalogSource(name, 'TRANSIENT_FAILURE'),
+  pulling(`openshift-marketplace/${name}-x2k4b`, 'registry.redhat.io/redhat/index:v4', why),
+];
+const both = ['redhat-operators', 'certified-operators'].map((name) => broken(name, offline('registry.redhat.io')));
+
+describeAnalyzer(defaultCatalogs, {
+  fires: {
+    'two catalogs and a Subscription to a third': {
+      given: [
+        both,
+        object(Kinds.OperatorHub, 'cluster', { spec: {} }),
+        subscriptionWith(
+          'ops/backup',
+          'ResolutionFailed',
+          'error using catalogsource openshift-marketplace/certified-operators: refused',
+        ),
+      ],
+      root: 'OperatorHub cluster',
+      confidence: 'proven',
+      affects: ['Subscription ops/backup'],
+      fix: 'disableAllDefaultSources',
+    },
+    'without the OperatorHub': {
+      given: both,
+      root: 'Pod openshift-marketplace/certified-operators-x2k4b',
+      cause: 'air-gap/default-catalogs-on',
+    },
+    'without pods, on a site with mirrors': {
+      given: [catalogSource('redhat-operators', 'TRANSIENT_FAILURE'), digestMirror('quay.io', 'mirror.example.com')],
+      root: 'CatalogSource openshift-marketplace/redhat-operators',
+      confidence: 'likely',
+    },
+  },
+  quiet: {
+    'a registry that answers and refuses': {
+      given: broken('redhat-operators', 'unauthorized: authentication required'),
+      incidents: 1,
+    },
+  },
+});

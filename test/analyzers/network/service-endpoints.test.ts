@@ -1,0 +1,37 @@
+import { serviceEndpoints } from '../../../analyzers/network/service-endpoints.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { crashing, deployment } from '../../support/objects.ts';
+import { dying, scaledToZero, service } from '../../support/platform.ts';
+
+const caller = dying('shop/web', 'fatal: dial tcp db.shop.svc:443: connect: connection refused');
+
+describeAnalyzer(serviceEndpoints, {
+  fires: {
+    'a caller, a Service and its crashing pod': {
+      given: [caller, service('shop/db'), dying('shop/db', 'panic: bad page')],
+      root: 'Pod shop/db-7d9c8b6f5d-x2k4b',
+      affects: ['Deployment shop/web', 'Service shop/db'],
+    },
+    'a backend that is scaled to zero': {
+      given: [caller, service('shop/db'), scaledToZero('shop/db')],
+      root: 'Deployment shop/db',
+    },
+    'a Service known only by name': {
+      given: [caller, dying('shop/db', 'panic: bad page')],
+      root: 'Pod shop/db-7d9c8b6f5d-x2k4b',
+    },
+    'nothing collected behind it': {
+      given: caller,
+      root: 'Service shop/db',
+      confidence: 'unresolved',
+      collect: 'endpointslices',
+    },
+  },
+  quiet: {
+    'scaled to zero and not needed': { given: [service('shop/db'), scaledToZero('shop/db')] },
+    'one of two pods is down': {
+      given: [service('shop/db'), deployment('shop/db', [{}, crashing()]).all],
+      incidents: 1,
+    },
+  },
+});
