@@ -10,9 +10,10 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/oracle/**'], isolate: false },
+        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/{oracle,release}/**'], isolate: false },
       },
       { extends: true, test: { name: 'oracle', include: ['test/oracle/**/*.test.ts'], fileParallelism: false } },
+      { extends: true, test: { name: 'release', include: ['test/release/**/*.test.ts'] } },
     ],
   },
 });

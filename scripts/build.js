@@ -1,14 +1,15 @@
-import { build } from 'esbuild';
-import { esbuildTemplates } from './templates.js';
+// Builds the CLI into dist/. With --package, also what else the npm package holds.
+import { writeFileSync } from 'node:fs';
+import { bundle, bundleCli } from './bundle.js';
 
-await build({
-  entryPoints: ['src/cli/main.ts'],
-  outfile: 'dist/gatherlens.cjs',
-  bundle: true,
-  plugins: [esbuildTemplates],
-  platform: 'node',
-  target: 'node20',
-  format: 'cjs',
-  banner: { js: '#!/usr/bin/env node' },
-  logLevel: 'warning',
-});
+const { metafile } = await bundleCli();
+
+if (process.argv.includes('--package')) {
+  const [{ writeDeclarations }, { bundledPackages, notices }] = await Promise.all([
+    import('./declarations.js'),
+    import('./third-party.js'),
+  ]);
+  await bundle('src/index.ts', 'dist/library.cjs');
+  writeDeclarations('src/index.ts', 'dist/types');
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(bundledPackages(metafile)));
+}

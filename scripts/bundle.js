@@ -1,0 +1,24 @@
+import { build } from 'esbuild';
+import { esbuildTemplates } from './templates.js';
+
+/** One CommonJS file with everything inside: as ESM, a dependency's dynamic require fails. */
+export const bundle = (entry, outfile, options = {}) =>
+  build({
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    plugins: [esbuildTemplates],
+    platform: 'node',
+    target: 'node20',
+    format: 'cjs',
+    // Node reads the whole file at every start. Names stay, so that a stack trace can be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 400,
+    metafile: true,
+    logLevel: 'warning',
+    ...options,
+  });
+
+export const bundleCli = () =>
+  bundle('src/cli/main.ts', 'dist/gatherlens.cjs', { banner: { js: '#!/usr/bin/env node' } });
