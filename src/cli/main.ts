@@ -8,6 +8,7 @@ import { analyzeCommand } from './commands/analyze.ts';
 import { analyzersCommand } from './commands/analyzers.ts';
 import { batchCommand } from './commands/batch.ts';
 import { diffCommand } from './commands/diff.ts';
+import { fleetCommand } from './commands/fleet.ts';
 import { getCommand } from './commands/get.ts';
 import { logsCommand } from './commands/logs.ts';
 import { renderCommand } from './commands/render.ts';
@@ -44,6 +45,7 @@ function createProgram(): Command {
     renderCommand,
     analyzersCommand,
     batchCommand,
+    fleetCommand,
   ];
   for (const create of commands)
     program.addCommand(create().copyInheritedSettings(program), { isDefault: create === analyzeCommand });

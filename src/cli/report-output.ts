@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { extname } from 'node:path';
 import { Option } from 'commander';
 import type { Report } from '../contract/index.ts';
 import { InputError } from '../input/index.ts';
@@ -18,7 +19,7 @@ export interface ReportFlags {
   readonly anonymizeMap?: string;
 }
 
-const EXTENSIONS = '.html, .md, .json, .txt, .jira, .xml or .sh';
+const EXTENSIONS = '.html, .md, .json, .txt, .jira, .brief, .xml or .sh';
 
 export const anonymizeOption = (): Option =>
   new Option('--anonymize', 'replace host names, addresses and ids with aliases');
@@ -66,4 +67,19 @@ function formatOf(file: string): ReportFormat {
   const format = formatOfFile(file);
   if (!format) throw new InputError(`The name ${file} tells no format. End it with ${EXTENSIONS}, or use --format.`);
   return format;
+}
+
+/** For commands with formats of their own, by extension. Checks the files before any work is done. */
+export function outputFiles<Format>(
+  files: readonly string[] | undefined,
+  formats: Record<string, Format>,
+  inputs: readonly string[],
+): { file: string; format: Format }[] {
+  return (files ?? []).map((file) => {
+    const format = formats[extname(file).toLowerCase()];
+    if (!format)
+      throw new InputError(`The name ${file} tells no format. End it with one of ${Object.keys(formats).join(', ')}.`);
+    checkWritable(file, inputs);
+    return { file, format };
+  });
 }

@@ -1,4 +1,5 @@
-import type { RenderOptions } from '../report/index.ts';
+import markdown from '../../templates/diff.md.hbs';
+import { markdownTemplate, type RenderOptions } from '../report/index.ts';
 import { Screen } from '../report/layout.ts';
 import type { Diff } from './compare.ts';
 import { wordDiff } from './sections.ts';
@@ -10,6 +11,7 @@ const COLUMN = 13;
 export function renderDiff(diff: Diff, format: DiffFormat, { width = 120, color = false }: RenderOptions = {}): string {
   if (format === 'json') return `${JSON.stringify(diff, undefined, 2)}\n`;
   const { headline, sections } = wordDiff(diff);
+  if (format === 'markdown') return markdownTemplate(markdown)({ headline, sections });
 
   const screen = new Screen(Math.max(40, width), color);
   screen.row({ column: 0, text: headline, style: 'bold' });

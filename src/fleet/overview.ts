@@ -1,3 +1,4 @@
+import { relative, sep } from 'node:path';
 import {
   compareText,
   groupBy,
@@ -11,10 +12,16 @@ import {
 export interface FleetReport {
   /** The input that it was made from. */
   readonly input: string;
-  /** Where a reader finds it, relative to the overview. */
-  readonly link: string;
-  readonly report: Report;
+  /** Its most readable form. */
+  readonly file: string;
+  readonly report: Pick<Report, 'verdict' | 'clusters'> & {
+    readonly incidents: readonly FleetIncident[];
+    /** The cluster of each ignored incident. */
+    readonly ignored: readonly string[];
+  };
 }
+
+export type FleetIncident = Pick<Incident, 'cluster' | 'cause' | 'severity' | 'confidence' | 'title' | 'roots'>;
 
 export interface FailedInput {
   readonly input: string;
@@ -33,7 +40,7 @@ export interface FleetCluster {
   readonly counts: Readonly<Record<Severity, number>>;
   readonly ignored: number;
   /** Worst first. */
-  readonly incidents: readonly Incident[];
+  readonly incidents: readonly FleetIncident[];
 }
 
 export interface RecurringCause {
@@ -64,9 +71,14 @@ export interface FleetOverview {
 const UNKNOWN = 'unknown';
 const VERDICTS = ['incidents', 'inconclusive', 'healthy'];
 
-export function summariseFleet(reports: readonly FleetReport[], failed: readonly FailedInput[]): FleetOverview {
+/** Links are relative to the folder `linkFrom`. */
+export function summariseFleet(
+  reports: readonly FleetReport[],
+  failed: readonly FailedInput[],
+  linkFrom: string,
+): FleetOverview {
   const clusters = reports
-    .flatMap((one) => one.report.clusters.map((cluster) => describeCluster(one, cluster)))
+    .flatMap((one) => one.report.clusters.map((cluster) => describeCluster(one, cluster, linkFrom)))
     .sort(worstFirst);
   const occurrences = clusters.flatMap((cluster) => cluster.incidents.map((incident) => ({ cluster, incident })));
   const causes = [...groupBy(occurrences, ({ incident }) => incident.cause).values()].flatMap((alike) => {
@@ -88,12 +100,16 @@ export function summariseFleet(reports: readonly FleetReport[], failed: readonly
   return { causes, clusters, failed };
 }
 
-function describeCluster({ input, link, report }: FleetReport, cluster: ClusterSummary): FleetCluster {
+function describeCluster(
+  { input, file, report }: FleetReport,
+  cluster: ClusterSummary,
+  linkFrom: string,
+): FleetCluster {
   const incidents = report.incidents.filter((incident) => incident.cluster === cluster.name);
   const count = (severity: Severity) => incidents.filter((incident) => incident.severity === severity).length;
   return {
     input,
-    link,
+    link: relative(linkFrom, file).split(sep).map(encodeSegment).join('/'),
     name: cluster.name,
     version: cluster.version ? [cluster.distribution, cluster.version].filter(Boolean).join(' ') : UNKNOWN,
     platform: cluster.platform ?? UNKNOWN,
@@ -101,10 +117,14 @@ function describeCluster({ input, link, report }: FleetReport, cluster: ClusterS
     // The report's verdict says nothing of a quiet cluster beside one with incidents.
     verdict: incidents.length > 0 ? 'incidents' : report.verdict === 'healthy' ? 'healthy' : 'inconclusive',
     counts: { critical: count('critical'), major: count('major'), minor: count('minor') },
-    ignored: report.ignored.filter(({ incident }) => incident.cluster === cluster.name).length,
+    ignored: report.ignored.filter((name) => name === cluster.name).length,
     incidents,
   };
 }
+
+/** Brackets too, which would end a Markdown link. */
+const encodeSegment = (segment: string) =>
+  encodeURIComponent(segment).replace(/[()'*!]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
 
 const bySeverity = (a: { severity: Severity }, b: { severity: Severity }) =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);

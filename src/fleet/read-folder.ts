@@ -1,16 +1,14 @@
 import { readdir } from 'node:fs/promises';
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join } from 'node:path';
+import type { Report } from '../contract/index.ts';
 import { InputError } from '../input/index.ts';
 import { parseReport } from '../report/index.ts';
 import { readText } from '../read-text.ts';
 import type { FailedInput, FleetReport } from './overview.ts';
 import { readStatus, STATUS_SUFFIX } from './status.ts';
 
-/** The JSON reports in and below a folder, and what failed there. Links are relative to `linkFrom`. */
-export async function readReports(
-  folder: string,
-  linkFrom: string,
-): Promise<{ reports: FleetReport[]; failed: FailedInput[] }> {
+/** The JSON reports in and below a folder, and what failed there. */
+export async function readReports(folder: string): Promise<{ reports: FleetReport[]; failed: FailedInput[] }> {
   const files = new Set(
     await readdir(folder, { recursive: true }).catch(() => {
       throw new InputError(`${folder} is not a folder that can be read.`);
@@ -31,8 +29,11 @@ export async function readReports(
       const report = await parseReport(await readText(join(folder, `${stem}.json`)));
       const best =
         ['html', 'md'].map((extension) => `${stem}.${extension}`).find((file) => files.has(file)) ?? `${stem}.json`;
-      const link = relative(linkFrom, join(folder, best)).split(sep).map(encodeSegment).join('/');
-      reports.push({ input: status ? basename(status.input) : stem, link, report });
+      reports.push({
+        input: status ? basename(status.input) : stem,
+        file: join(folder, best),
+        report: essentialsOf(report),
+      });
     } catch (error) {
       failed.push({ input: status ? basename(status.input) : `${stem}.json`, error: (error as Error).message });
     }
@@ -40,6 +41,17 @@ export async function readReports(
   return { reports, failed };
 }
 
-/** Brackets too, which would end a Markdown link. */
-const encodeSegment = (segment: string) =>
-  encodeURIComponent(segment).replace(/[()'*!]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+/** Hundreds of reports are held at once, so their quotations and object lists go. */
+const essentialsOf = ({ verdict, clusters, incidents, ignored }: Report): FleetReport['report'] => ({
+  verdict,
+  clusters,
+  incidents: incidents.map(({ cluster, cause, severity, confidence, title, roots }) => ({
+    cluster,
+    cause,
+    severity,
+    confidence,
+    title,
+    roots,
+  })),
+  ignored: ignored.map(({ incident }) => incident.cluster),
+});

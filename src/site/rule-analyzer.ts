@@ -3,7 +3,7 @@ import {
   cause,
   caution,
   defineAnalyzer,
-  isSame,
+  isKind,
   nameOf,
   objectKey,
   problem,
@@ -100,22 +100,15 @@ function* findingsOf(
   // The site's advice holds however much deeper the built-in analyzers lead.
   yield caution(own, { beforeFix: fix, url: rule.url });
   for (const effect of explains) yield because(effect, own, { ...claim, rank: 'product' });
-  yield because(problem(object, 'failing'), own, { ...claim, confidence: 'likely', rank: 'product' });
 
-  const blamed =
-    rule.blame &&
-    resolveBlame(
-      cluster,
-      rule.blame.kind,
-      fill(rule.blame.name),
-      rule.blame.namespace && fill(rule.blame.namespace),
-      object,
-    );
-  if (!blamed || isSame(blamed, object)) {
-    const subject = objectKey(object.kind === 'Pod' ? workloadOf(cluster, object) : object);
+  if (!rule.blame) {
+    const subject = objectKey(isKind(object, Kinds.Pod) ? workloadOf(cluster, object) : object);
+    yield because(problem(object, 'failing'), own, { ...claim, confidence: 'likely', rank: 'product' });
     yield cause(own, { ...claim, id, subject, title: `see the site rule ${rule.id}`, rank: 'product', fix });
     return;
   }
+  const { kind, name, namespace } = rule.blame;
+  const blamed = resolveRef(cluster, kind, fill(name), namespace ? fill(namespace) : object.namespace);
   const target = problem(blamed, cluster.lookup(blamed).status === 'absent' ? 'missing' : 'failing');
   yield because(own, target, claim);
   yield cause(target, {
@@ -128,14 +121,8 @@ function* findingsOf(
   });
 }
 
-function resolveBlame(
-  cluster: Cluster,
-  kindName: string,
-  name: string,
-  namespace: string | undefined,
-  near: ObjectRef,
-): ObjectRef {
-  const [kind = kindName, ...group] = kindName.split('.');
-  const known = cluster.resolveKind(kindName) ?? { kind, group: group.join('.'), namespaced: true };
-  return ref(known, name, known.namespaced ? (namespace ?? near.namespace) : undefined);
+function resolveRef(cluster: Cluster, resource: string, name: string, namespace: string | undefined): ObjectRef {
+  const [kind = resource, ...group] = resource.split('.');
+  const known = cluster.resolveKind(resource) ?? { kind, group: group.join('.'), namespaced: true };
+  return ref(known, name, known.namespaced ? namespace : undefined);
 }

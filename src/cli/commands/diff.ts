@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import { Command, Option } from 'commander';
 import { runAnalysis } from '../../analyze.ts';
 import type { Report, Severity } from '../../contract/index.ts';
@@ -7,7 +6,7 @@ import { renderDiff, type DiffFormat } from '../../diff/render.ts';
 import { InputError } from '../../input/index.ts';
 import { sweepReport } from '../../report/index.ts';
 import { setAside } from '../../site/ignore.ts';
-import { checkWritable, writeAtomically } from '../../write-file.ts';
+import { writeAtomically } from '../../write-file.ts';
 import {
   addOptions,
   clusterOption,
@@ -27,6 +26,7 @@ import {
 } from '../flags.ts';
 import type { LookFlags } from '../open-cluster.ts';
 import { withProgress } from '../progress.ts';
+import { outputFiles } from '../report-output.ts';
 import { isSavedReport, readSavedReport } from '../saved-report.ts';
 import { print, terminal } from '../streams.ts';
 
@@ -53,12 +53,7 @@ export function diffCommand(): Command {
 type Flags = LookFlags & SiteFlags & { output?: string[]; format: DiffFormat; failOn?: Severity };
 
 async function run(first: string, second: string, flags: Flags): Promise<void> {
-  const files = (flags.output ?? []).map((file) => {
-    const format = FORMATS[extname(file).toLowerCase()];
-    if (!format) throw new InputError(`The name ${file} tells no format. End it with .md, .json or .txt.`);
-    checkWritable(file, [first, second]);
-    return { file, format };
-  });
+  const files = outputFiles(flags.output, FORMATS, [first, second]);
   const diff = compare(await reportOf(first, flags), await reportOf(second, flags));
   failOn(flags.failOn, diff.new);
   for (const { file, format } of files) writeAtomically(file, renderDiff(diff, format));
