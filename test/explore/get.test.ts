@@ -1,0 +1,148 @@
+import { readFileSync } from 'node:fs';
+import { load } from 'js-yaml';
+import { describe, expect, it } from 'vitest';
+import { readCapture } from '../../src/capture.ts';
+import { get } from '../../src/explore/get/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { parseSelector } from '../../src/kube/selectors.ts';
+import { createRedactor } from '../../src/redact/index.ts';
+import { clusterOf } from '../support/diagnose.ts';
+import { complete } from '../support/dump.ts';
+import { condition, crashing, deployment, event, object, pod, terminating } from '../support/objects.ts';
+import { sharedInputs } from '../support/shared-cases.ts';
+
+const redactor = createRedactor();
+const cells = (table) =>
+  table
+    .trimEnd()
+    .split('\n')
+    .map((line) => line.trim().split(/ {2,}/));
+
+describe('tables are those of the real kubectl', () => {
+  const pairs = [
+    ['samples/pasted-terminal.txt', 'samples/denied-operator.tar.gz'],
+    ...sharedInputs('lab/*/pasted.txt').map((paste) => [paste, paste.replace('pasted.txt', 'inspect.tar.gz')]),
+  ];
+  // The paste was taken some seconds before the dump, and an old `oc` has no MESSAGE column.
+  const comparable = (table) => table.replace(/\b(\d+[smhd])+\b/g, 'age').replace(/ +MESSAGE$/m, '');
+
+  it.each(pairs)('%s', async (paste, archive) => {
+    const [cluster] = (await readCapture([archive], { analyzers: [], redactor })).clusters;
+    const commands = [
+      ...readFileSync(paste, 'utf8').matchAll(
+        /^.*[$#] (?:oc|kubectl) get ([^|\n]+)\n((?:NAME.*\n)(?:(?!.*[$#] ).*\n)+)/gm,
+      ),
+    ];
+    expect(commands.length).toBeGreaterThan(3);
+    for (const [, line, real] of commands) {
+      const [resources, name] = line.replace(/ -[no] \S+| -\S+/g, '').split(' ');
+      const query = {
+        resources,
+        name,
+        namespace: / -n (\S+)/.exec(line)?.[1],
+        output: / -o (\S+)/.exec(line)?.[1],
+        showLabels: line.includes('--show-labels'),
+      };
+      const expected = cells(comparable(real));
+      const ours = cells(comparable(get(cluster, query).output)).map((row, index) =>
+        resources === 'co' ? row.slice(0, expected[index].length) : row,
+      );
+      expect(ours, line).toEqual(expected);
+    }
+  });
+});
+
+describe('get', () => {
+  const Widget = { group: 'example.com', kind: 'Widget' };
+  const widget = object(Widget, 'shop/one', { status: { conditions: [condition('Synced', true)] } });
+
+  it('prints a pod’s status as kubectl does', async () => {
+    const init = {
+      status: {
+        phase: 'Pending',
+        initContainerStatuses: [
+          { name: 'a', state: { terminated: { exitCode: 0 } } },
+          { name: 'b', state: { running: {} } },
+        ],
+      },
+    };
+    const cluster = await clusterOf(pod('n/a', crashing()), pod('n/b', terminating('1m')), pod('n/c', init));
+    expect(cells(get(cluster, { resources: 'po', namespace: 'n' }).output).map((row) => row.slice(2, 4))).toEqual([
+      ['STATUS', 'RESTARTS'],
+      ['CrashLoopBackOff', '24 (2m ago)'],
+      ['Terminating', '0'],
+      ['Init:1/2', '0'],
+    ]);
+  });
+
+  it('knows a custom resource without its CRD, and its short name and columns with it', async () => {
+    expect(cells(get(await clusterOf(widget), { resources: 'widgets.example.com' }).output)[1]).toEqual([
+      'shop',
+      'one',
+      '24h',
+    ]);
+    const additionalPrinterColumns = [
+      { name: 'Synced', type: 'string', jsonPath: ".status.conditions[?(@.type=='Synced')].status" },
+    ];
+    const spec = {
+      names: { kind: 'Widget', shortNames: ['wd'] },
+      scope: 'Namespaced',
+      versions: [{ name: 'v1', additionalPrinterColumns }],
+    };
+    const cluster = await clusterOf(widget, object(Kinds.CustomResourceDefinition, 'widgets.example.com', { spec }));
+    expect(cells(get(cluster, { resources: 'wd', namespace: 'shop' }).output)).toEqual([
+      ['NAME', 'SYNCED'],
+      ['one', 'True'],
+    ]);
+  });
+
+  it('selects by label, and sorts events by time', async () => {
+    const web = deployment('shop/web');
+    const cluster = await clusterOf(
+      web.all,
+      pod('shop/other'),
+      event(web.pods[0], 'A', 'later', { last: '1m' }),
+      event(web.pods[0], 'B', 'earlier', { last: '9m' }),
+    );
+    expect(get(cluster, { resources: 'pods', selector: parseSelector('app in (web)'), output: 'name' }).output).toBe(
+      `pod/${web.pods[0].metadata.name}\n`,
+    );
+    expect(cells(get(cluster, { resources: 'ev' }).output).map((row) => row.at(-1))).toEqual([
+      'MESSAGE',
+      'earlier',
+      'later',
+    ]);
+  });
+
+  it('tells none from not collected', async () => {
+    const cluster = await clusterOf(pod('shop/web'), complete(Kinds.Pod, 'shop'), complete(Kinds.Pod, 'empty'));
+    expect(get(cluster, { resources: 'pods', namespace: 'empty' }).remarks).toEqual([
+      'No pods found in namespace empty.',
+    ]);
+    expect(get(cluster, { resources: 'pods', namespace: 'other' }).remarks[0]).toMatch(/were collected/);
+    expect(() => get(cluster, { resources: 'pod/webb', namespace: 'shop' })).toThrow(
+      /does not exist .*Near names: shop\/web/,
+    );
+    expect(() => get(cluster, { resources: 'pod/web', namespace: 'other' })).toThrow('was not collected');
+  });
+
+  it.each(['yaml', 'json'])('prints the whole object as valid %s, masked unless told otherwise', async (output) => {
+    const env = [
+      { name: 'DB_PASSWORD', value: 'c0rrect-h0rse' },
+      { name: 'MODE', value: 'say "hi"\n\x1b[2J' },
+    ];
+    const web = pod('shop/web', {
+      metadata: { managedFields: [{ manager: 'kubelet' }] },
+      spec: { containers: [{ name: 'app', env }] },
+    });
+    const cluster = await clusterOf(web, object(Kinds.Secret, 'shop/web', { data: { colour: 'Ymx1ZQ==' } }));
+    expect(load(get(cluster, { resources: 'pod/web', output }).output)).toEqual(web);
+    const masked = get(cluster, { resources: 'pod,secret', output, redactor }).output;
+    expect(masked).not.toMatch(/c0rrect|Ymx1ZQ/);
+    expect(masked).not.toContain('\x1b');
+    expect(load(masked).items).toMatchObject([
+      { spec: { containers: [{ env: [{ name: 'DB_PASSWORD' }, env[1]] }] } },
+      { data: { colour: '[redacted:secret]' } },
+    ]);
+  });
+});
