@@ -1,6 +1,6 @@
 // Values that are secret for the key, flag or variable that they belong to.
 import { KEY_HINT, sensitivityOf, type Sensitivity } from './keys.ts';
-import { leadingColumn } from './lines.ts';
+import { placeOf, STAMP } from './lines.ts';
 import { endOfMatch, fromEach, matchesOf, type Mask, type Rule } from './mask.ts';
 import { maskValue, type Setting } from './values.ts';
 
@@ -9,8 +9,14 @@ const ASSIGNMENT = new RegExp(
   String.raw`(?:${KEY_HINT.source})([\w.-]{0,40})(["']?)( {0,40})(=>|:=|[:=])(?!=|//)`,
   'gi',
 );
-const FLAG = /(?<![\w-])--([a-z][\w.-]{2,60})(?:["'], ?|["']?\s{1,40}(?:- )?)(?![\s-])/gi;
-const NAMED_VALUE = /name["']?[:=] ?["']?([\w.-]{3,100})["']?,?\s{0,80}["']?value["']?[:=]/gi;
+const FLAG = new RegExp(
+  String.raw`--([a-z][\w.-]{2,60})(?:["'], ?|["']?\s{1,40}${STAMP} {0,40}(?:- )?)(?![\s-]|\d{4}-)`,
+  'gi',
+);
+const NAMED_VALUE = new RegExp(
+  String.raw`name["']?[:=] ?["']?([\w.-]{3,100})["']?,?\s{0,80}${STAMP} {0,80}["']?value["']?[:=]`,
+  'gi',
+);
 const VALUE_THEN_NAME = /([-{]\s{0,40}"?value"?:)[^\n{}]{1,400}?\s{0,40}"?name"?: ?"?([\w.-]{3,100})/g;
 
 /** How an error message goes on after "could not read password:". */
@@ -42,40 +48,42 @@ function readAssignment(match: RegExpExecArray, text: string): Mask[] {
   const at = endOfMatch(match);
   const isSpaced = /\s/.test(text.charAt(at));
   if (separator === '=' && isSpaced && !gap) return [];
-  const column = leadingColumn(text, keyStart);
-  const isQuotedName = quote !== '' && isSpaced && column === undefined && !/^ ["'\d]/.test(text.slice(at, at + 2));
-  const isProse = separator === ':' ? proseTest(key, sensitivity, column, isSpaced, isQuotedName) : undefined;
-  return maskValue(text, at, { ...sensitivity, column, isProse, inQuery: /[?&]/.test(text.charAt(keyStart - 1)) });
+  const place = placeOf(text, keyStart);
+  const isQuotedName = quote !== '' && isSpaced && !place.opensLine && !/^ ["'\d]/.test(text.slice(at, at + 2));
+  const isProse = separator === ':' ? proseTest(key, sensitivity, place.opensLine, isSpaced, isQuotedName) : undefined;
+  return maskValue(text, at, { ...sensitivity, ...place, isProse, inQuery: /[?&]/.test(text.charAt(keyStart - 1)) });
 }
 
 /** A colon also ends a clause, and joins an image to its tag. The less the key looks like one, the more we let stand. */
 function proseTest(
   key: string,
   { kind }: Sensitivity,
-  column: number | undefined,
+  opensLine: boolean,
   isSpaced: boolean,
   isQuotedName: boolean,
 ): Setting['isProse'] {
   const isPath = key.includes('/') && !/^[\w-]+\.[\w.-]+\/[\w.-]+$/.test(key);
-  const isObjectName = isPath || isQuotedName || (column === undefined && /^[a-z\d./]+-[a-z\d./-]+$/.test(key));
+  const isObjectName = isPath || isQuotedName || (!opensLine && /^[a-z\d./]+-[a-z\d./-]+$/.test(key));
   if (!isSpaced) return /[/-]/.test(key) ? isTagOrPort : undefined;
   if (isObjectName) return isWord;
-  if (column !== undefined) return kind === 'password' ? undefined : opensMessage;
+  if (opensLine) return kind === 'password' ? undefined : opensMessage;
   return kind === 'password' ? opensMessage : isWord;
 }
 
 function readFlag(match: RegExpExecArray, text: string): Mask[] {
   const sensitivity = sensitivityOf(match[1] ?? '');
   const isProse = (word: string) => opensMessage(word) || /^(flag|option|or|and|to|for|with)$/.test(word);
-  return sensitivity ? maskValue(text, endOfMatch(match), { ...sensitivity, isProse }) : [];
+  return sensitivity
+    ? maskValue(text, endOfMatch(match), { ...sensitivity, column: Infinity, opensLine: false, isProse })
+    : [];
 }
 
 /** `name: DB_PASSWORD` above `value: …`. */
 function readNamedValue(match: RegExpExecArray, text: string): Mask[] {
   const sensitivity = sensitivityOf(match[1] ?? '');
   if (!sensitivity) return [];
-  const column = leadingColumn(text, match.index + match[0].toLowerCase().lastIndexOf('value'));
-  return maskValue(text, endOfMatch(match), { ...sensitivity, column });
+  const place = placeOf(text, match.index + match[0].toLowerCase().lastIndexOf('value'));
+  return maskValue(text, endOfMatch(match), { ...sensitivity, ...place });
 }
 
 function* valuesBeforeNames(text: string): Iterable<Mask> {
@@ -83,7 +91,7 @@ function* valuesBeforeNames(text: string): Iterable<Mask> {
     const [whole, opening = '', name = ''] = match;
     const sensitivity = sensitivityOf(name);
     if (!sensitivity || /\s- +"?name"?:/.test(whole)) continue;
-    for (const mask of maskValue(whole, opening.length, { ...sensitivity, column: leadingColumn(whole, 2) }))
+    for (const mask of maskValue(whole, opening.length, { ...sensitivity, ...placeOf(whole, 2) }))
       yield { ...mask, start: match.index + mask.start, end: match.index + mask.end };
   }
 }

@@ -1,11 +1,15 @@
 // Credentials that take up many lines.
-import { blockEnd, leadingColumn, lineEnd, STAMP } from './lines.ts';
+import { blockEnd, lineEnd, placeOf, STAMP } from './lines.ts';
 import { byPattern, endOfMatch, fromEach, searchFrom, type Mask, type Rule } from './mask.ts';
 
 const KEY_BEGINS = /BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-{0,5}/g;
 const KEY_ENDS = /-{0,5}END [A-Z\d ]{0,30}PRIVATE KEY/;
 const MAX_KEY = 16_384;
-const ENCODED_LINES = new RegExp(String.raw`(?:\s{0,80}${STAMP}[ \t]{0,80}[A-Za-z\d+/=]{16,200}){1,400}`, 'y');
+const BREAK = String.raw`\s{0,80}${STAMP}[ \t]{0,80}`;
+const ENCODED_LINES = new RegExp(
+  String.raw`(?:${BREAK}[A-Za-z\d+/=]{16,200}){1,400}(?:${BREAK}[A-Za-z\d+/=]{1,15}(?![\w:-]))?`,
+  'y',
+);
 const LAST_LINE_OF_KEY = /([A-Za-z\d+/=]{4,76})\r?\n[^\n]{0,120}?-----END [A-Z\d ]{0,30}PRIVATE KEY/;
 
 /** Up to its END line, whatever a logger put between. Without one, as far as it looks like a key. */
@@ -29,7 +33,7 @@ function readDrift(match: RegExpExecArray, text: string): Mask[] {
 }
 
 /** A line of such a diff whose heading is out of view. */
-const DIFF_LINE = new RegExp(String.raw`^${STAMP}[-+ \xa0][ \xa0]\t{1,8}(\S.*)`, 'm');
+const DIFF_LINE = /(?<![^\n "])[-+ \xa0][ \xa0]\t{1,8}(\S.*)/;
 
 const IS_SECRET = /\bkind"?: ?"?Secret\b/i;
 const DATA = /\b(stringData|data)"?: ?(\{|\r?\n)/g;
@@ -55,8 +59,7 @@ function flowValues(text: string, from: number): Mask[] {
 }
 
 function blockValues(text: string, keyStart: number): Mask[] {
-  const column = leadingColumn(text, keyStart);
-  if (column === undefined) return [];
+  const { column } = placeOf(text, keyStart);
   const from = lineEnd(text, keyStart) + 1;
   const lines = [...text.slice(from, blockEnd(text, keyStart, column)).matchAll(BLOCK_VALUE)];
   const keyIndent = lines[0]?.[1]?.length ?? 0;

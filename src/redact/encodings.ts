@@ -4,11 +4,12 @@ import { endOfMatch, fromEach, matchesOf, searchFrom, type Mask, type Rule } fro
 
 const ESCAPE =
   // eslint-disable-next-line no-control-regex -- a colour code can stand between a key and its value
-  /(?:%|\\u00|\\x)([\da-fA-F]{2})|\\(["'\\/nrt])|&(quot|amp|lt|gt|#34|#39);|\\\r?\n[ \t]{0,200}(?:\\(?= ))?|\x1b\[[\d;]{0,32}m/g;
+  /(?:%|\\u00|\\x)([\da-fA-F]{2})|\\(["'\\/nrt_])|&(quot|amp|lt|gt|#34|#39);|\\\r?\n[ \t]{0,200}(?:\\(?= ))?|(?:\x1b|\\e)\[[\d;]{0,32}m|'\\?'(?=')|'(?=')/g;
 const ESCAPED: Record<string, string> = {
   n: '\n',
   r: '\r',
   t: '\t',
+  _: '\xa0',
   quot: '"',
   amp: '&',
   lt: '<',
@@ -59,11 +60,14 @@ function lastAtMost(ascending: readonly number[], value: number): number {
   return low;
 }
 
-const BASE64_RUN = /[\w+/-]{32,}={0,2}/g;
-const ALPHANUMERIC_RUN = /[A-Za-z\d+]{11,}={0,2}/g;
-const NEXT_LINE = new RegExp(String.raw`\r?\n${STAMP}[ \t]{0,80}[A-Za-z\d+/]+={0,2}(?=["']?(?:\r?\n|$))`, 'y');
+// Each is tried only where a run starts, and needs a capital early on, which spares nearly every name and path.
+const BASE64_RUN = /(?<![\w+/-])(?=[a-z\d_+/-]{0,40}[A-Z])[\w+/-]{32,}={0,2}/g;
+const ALPHANUMERIC_RUN = /(?<![A-Za-z\d+])(?=[a-z\d+]{0,40}[A-Z])[A-Za-z\d+]{11,}={0,2}/g;
+const NEXT_LINE = new RegExp(String.raw`\r?\n${STAMP}[ \t]{0,80}[A-Za-z\d+/]+={0,2}(?=["'.]?(?:\r?\n|$))`, 'y');
 const MIN_WRAPPED_LINE = 40;
 const MIN_RANDOM = 24;
+/** The more of a run reads as words, the more restless it must be. */
+const WORD_WEIGHT = 0.9;
 const WORD = /[A-Z]?[a-z]{3,}/g;
 
 /**
@@ -81,14 +85,14 @@ function restlessness(run: string): number {
     small += Number(isSmall);
     previous = type;
   }
-  return Math.min(capitals, small) < run.length * 0.15 ? 0 : changes / run.length;
+  return Math.min(capitals, small) < run.length * 0.12 ? 0 : changes / run.length;
 }
 
 function isOpaque(run: string): boolean {
-  if (!/[A-Z]/.test(run) || /^[A-Z]?[a-z]+([A-Z]{1,5}[a-z]{2,})*[A-Z]{0,5}$/.test(run.slice(0, 80))) return false;
+  if (/^[A-Z]?[a-z]+([A-Z]{1,5}[a-z]{2,})*[A-Z]{0,5}$/.test(run.slice(0, 80))) return false;
   const measure = restlessness(run);
-  const inWords = run.match(WORD)?.join('').length ?? 0;
-  if (measure >= 0.4 && run.length >= MIN_RANDOM && inWords < run.length * 0.55) return true;
+  const inWords = (run.match(WORD)?.join('').length ?? 0) / run.length;
+  if (run.length >= MIN_RANDOM && measure >= 0.35 && measure > inWords * WORD_WEIGHT) return true;
   // No word decodes to plain text.
   return measure >= 0.2 && /^[ -~\s]{8,}$/.test(Buffer.from(run, 'base64').toString('latin1'));
 }

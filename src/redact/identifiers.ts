@@ -7,7 +7,7 @@ const words = (text: string) => new Set(text.trim().split(/\s+/));
 /** They name a role, or software that everyone runs, and tell nothing about a site. */
 const COMMON_NAMES = words(`
   admin api app apps bastion cluster control-plane controlplane core default docker ec2-user host infra kube kubernetes
-  localhost master node openshift registry root server system ubuntu user worker`);
+  local localhost master node openshift registry root server system ubuntu user worker`);
 const PUBLIC_DOMAINS = words(`
   k8s.io x-k8s.io kubernetes.io openshift.io openshift.com openshift.org redhat.com redhat.io coreos.com quay.io docker.io
   docker.com gcr.io ghcr.io github.com golang.org go.dev gopkg.in uber.org etcd.io cncf.io rook.io ceph.io ceph.com
@@ -17,7 +17,7 @@ const PUBLIC_DOMAINS = words(`
 /** Labels before a site's domain that say what a host is for. */
 const ROLE_LABELS = /^(?:(?:api|api-int|apps|console|oauth|registry|mirror|proxy|quay|www)\.)+(?=[^.]+\.[^.])/;
 const LONG_ENDINGS = words(`
-  com net org edu gov mil int biz info dev cloud tech site online systems network bank aws arpa local localdomain lan
+  com net org edu gov mil int biz info dev cloud tech site online systems bank aws arpa local localdomain lan
   internal intranet intra corp lab home private test example`);
 /** Two letters are a country, unless they end a file name or a field path. */
 const NOT_COUNTRIES = words('go sh py js ts rb rs md so gz xz bz id ip os db ko ok ns up');
@@ -26,6 +26,9 @@ const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1?\d?\d)`;
 const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
 const LABEL = String.raw`[a-z\d][a-z\d-]{0,62}`;
 const DOTTED_NAME = new RegExp(String.raw`(?<![a-z\d-])${LABEL}(?:\.${LABEL}){1,12}`, 'gi');
+
+/** `cause@Kind.group` is not an address. */
+const INCIDENT_ID = /^[\w-]{1,50}\/[\w-]{1,100}@[A-Z]\w{0,100}\.?/;
 
 type Shape = readonly [kind: AliasKind, pattern: RegExp, applies?: (value: string) => boolean];
 
@@ -90,7 +93,7 @@ export function addDomain(aliases: Aliases, name: string): void {
 
 /** Learns what `text` shows. `blank` takes out what is known, so that a node inside a pod's name is not found anew. */
 export function discover(aliases: Aliases, text: string, blank: (text: string) => string): void {
-  let rest = text;
+  let rest = text.replace(INCIDENT_ID, '');
   for (const [kind, pattern, applies] of SHAPES) {
     for (const [, value = ''] of matchesOf(pattern, rest)) {
       if (applies?.(value) === false) continue;
@@ -113,7 +116,7 @@ const dashed = (ip: string) => (ip.includes('.') ? [ip.replaceAll('.', '-')] : [
 /** The part of a dotted name that is a domain: all of `db.acme.com`, the start of `acme.com.yaml`, none of `a.b.svc`. */
 function domainIn(name: string, isAddress: boolean): string | undefined {
   const labels = name.split('.');
-  if (labels.includes('svc') || name.includes('anon-') || /^[\d.]+$/.test(name)) return undefined;
+  if (labels.includes('svc') || name.includes('anon-') || /^([\d.]+$|(spec|status)\.\w+$)/.test(name)) return undefined;
   const isEnding = (label: string) =>
     LONG_ENDINGS.has(label.toLowerCase()) || (/^[a-z]{2}$/.test(label) && !NOT_COUNTRIES.has(label));
   const last = labels.findLastIndex(isEnding);

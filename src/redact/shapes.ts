@@ -32,8 +32,8 @@ export const SHAPES: readonly Rule[] = [
   byPattern('token', TOKENS),
   byPattern('cloud-key', CLOUD_KEYS),
   byPattern('private-key', /AGE-SECRET-KEY-1[A-Z\d]{20,}/),
-  // A bootstrap token. An event's name has this shape too, with a hexadecimal second half.
-  byPattern('token', /(?<![\w./-])[a-z\d]{6}\.(?![\da-f]{16}|[a-z]{16})[a-z\d]{16}(?![\w.-])/),
+  // The secret half of a bootstrap token. An event's name has this shape too, but in hexadecimal.
+  byPattern('token', /\.(?<=(?<![\w./-])[a-z\d]{6}\.)(?![\da-f]{16}|[a-z]{16})([a-z\d]{16})(?![\w.-])/),
   byPattern('token', /\b(?:Bearer|bearer|Basic|Negotiate) ([\w.~+/=-]{6,})/, isCredential),
   byPattern('token', /authorization["']?[:=] ?\[?["']?(?:[a-z\d-]{3,20} )?([^\s"'\]]{6,})/i, isCredential),
   byPattern('token', /\b(?:Set-)?Cookie["']?: ?\[?["']?[\w.-]{1,80}=([^\n"']+)/, isValue),
@@ -48,7 +48,7 @@ export const SHAPES: readonly Rule[] = [
   byPattern('password', /<(?:\w{0,30}(?:password|secret|token|apikey))>([^<\n]{1,400})<\//i, isValue),
   byPattern('password', /\b(?:identified by|password) ['"]([^'"\n]{1,200})['"](?! not found)/i, isValue),
   byPattern('password', /\blogin\s{1,20}\S{1,100}\s{1,20}password[ \t]{1,20}(\S+)/, isValue),
-  byPattern('password', /^[ \t]{0,40}(?:requirepass|masterauth) (\S+)/m, isValue),
+  byPattern('password', /\b(?:requirepass|masterauth) (\S+)/, isValue),
   byPattern('password', /(?:\s-[uU] ?|--(?:proxy-)?user[ =]|creds[ =])["']?[\w.@|+-]{1,100}:([^\s"']{3,})/, isValue),
   byPattern('secret', new RegExp(String.raw`--from-literal[ =]["']?[\w.-]{1,253}=${WORD}`), isValue),
   argument('(?:oc|docker|podman|buildah|skopeo|registry|az|argocd|oras|cf) login|sshpass|mongo(?:sh|dump)?', '-p[ =]?'),
@@ -61,5 +61,6 @@ export const SHAPES: readonly Rule[] = [
 
   byPattern('file-contents', /\bdata:(?:[\w.+-]{1,40}\/[\w.+-]{1,40})?(?:;[\w=-]{1,30}){0,3},([^\s"]+)/, isValue),
   // How Go prints the bytes of a Secret.
-  byPattern('secret', /(?:uint8|byte)\{(0x[\da-fx, ]{16,})|(?<=:\[)(?:\d{2,3} ){5}[\d ]+/),
+  byPattern('secret', /(?:uint8|byte)\{(0x[\da-fx, ]{16,})/),
+  byPattern('secret', /:\[((?:\d{2,3} ){5}[\d ]+)/),
 ];

@@ -1,11 +1,9 @@
 // Where the value after a sensitive key ends, and whether it is a credential at all.
 import type { Sensitivity } from './keys.ts';
-import { blockEnd, lineEnd } from './lines.ts';
+import { blockEnd, lineEnd, STAMP, type Place } from './lines.ts';
 import { endOfMatch, searchFrom, type Mask } from './mask.ts';
 
-export interface Setting extends Sensitivity {
-  /** Set if the key opens its line, as in YAML: the value may then have spaces and go on below. */
-  readonly column?: number;
+export interface Setting extends Sensitivity, Place {
   /** Says that a bare value is rather the rest of a sentence. */
   readonly isProse?: (value: string) => boolean;
   /** In a query string, `&` ends it. */
@@ -16,7 +14,7 @@ export interface Setting extends Sensitivity {
 const PREVIEW = 200;
 const OPENING = /[ \t]{0,80}(?:\[(?!redacted|REDACTED|\]))?(?:b?(["'`]))?/y;
 const BLOCK_SCALAR = /^[|>][+\d-]{0,2}\r?(\n|$)/;
-const NESTED = /^\s*(- |#|["']?[\w./-]+["']?:(\s|$)|[{[]|$)/;
+const NESTED = new RegExp(String.raw`^\s*${STAMP}\s*(- |#|["']?[\w./-]+["']?:(\s|$)|[{[]|$)`);
 const END_OF_WORD = /\s|["'](?:[\s,:\]})]|$)|\\"|$/g;
 const END_OF_PARAMETER = /[\s&"']|\\"|$/g;
 
@@ -67,18 +65,17 @@ function quotedEnd(text: string, start: number, quote: string, { mayHoldName }: 
 }
 
 function bareEnd(text: string, start: number, setting: Setting): number | undefined {
-  const { column, mayHoldName, isProse, inQuery } = setting;
+  const { column, opensLine, mayHoldName, isProse, inQuery } = setting;
   const preview = text.slice(start, start + PREVIEW);
-  if (column !== undefined && BLOCK_SCALAR.test(preview)) return blockEnd(text, start, column);
-  if (/^\r?\n/.test(preview))
-    return column === undefined || mayHoldName || NESTED.test(preview) ? undefined : blockEnd(text, start, column);
+  if (BLOCK_SCALAR.test(preview)) return blockEnd(text, start, column);
+  if (/^\r?\n/.test(preview)) return mayHoldName || NESTED.test(preview) ? undefined : blockEnd(text, start, column);
 
   const boundary = inQuery ? END_OF_PARAMETER : END_OF_WORD;
   const word = preview.slice(0, searchFrom(boundary, preview, 0)?.index);
   const bare = word.replace(/[,.;:)\]}]{1,8}$/, '');
   if (bare === '' || isPlaceholder(word) || isPlaceholder(preview)) return undefined;
   if (isProse?.(bare) || (mayHoldName && isName(bare))) return undefined;
-  if (column !== undefined) return blockEnd(text, start, column);
+  if (opensLine) return blockEnd(text, start, column);
   const end = searchFrom(boundary, text, start)?.index ?? text.length;
   return text[end - 1] === ',' ? end - 1 : end;
 }

@@ -28,7 +28,8 @@ export function anonymizeReport(
   clusters: readonly Cluster[] = [],
   earlier?: AliasMap,
 ): { report: Report; aliases: AliasMap } {
-  const texts: string[] = [];
+  // A prompt tells whose name to look for, even if the report does not quote it.
+  const texts = clusters.flatMap(({ commands }) => commands.map((command) => command.cite().quote));
   mapText(report, (text) => {
     texts.push(text);
     return text;

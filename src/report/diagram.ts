@@ -1,4 +1,4 @@
-import { graphlib, layout, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from '@dagrejs/dagre';
+import { Graph, layout, type Point } from '@dagrejs/dagre';
 import { nameOf, type Incident } from '../contract/index.ts';
 import { foldGraph, type Group } from './fold.ts';
 import { wrap } from './layout.ts';
@@ -16,7 +16,7 @@ const NARROW = 620;
 export function diagramOf(incident: Incident) {
   const { groups, links, omitted } = foldGraph(incident);
   const boxes = groups.map((group) => boxOf(group, incident));
-  const graph = new graphlib.Graph<GraphLabel, NodeLabel, EdgeLabel>();
+  const graph = new Graph();
   graph.setGraph({ nodesep: 22, ranksep: 34, marginx: 8, marginy: 8 });
   for (const [id, { width, height }] of boxes.entries()) graph.setNode(String(id), { width, height });
   // The heavier an edge, the straighter it is drawn.
@@ -24,19 +24,19 @@ export function diagramOf(incident: Incident) {
     graph.setEdge(String(from), String(to), { weight: groups[from]?.role === 'effect' ? 1 : 8 });
   layout(graph);
 
-  const width = Math.ceil(graph.graph().width ?? 0);
+  const width = Math.ceil(graph.graph().width);
   return {
     width,
-    height: Math.ceil(graph.graph().height ?? 0),
+    height: Math.ceil(graph.graph().height),
     isWide: width > NARROW,
     omitted,
     hasGuess: links.some(({ isLikely }) => isLikely),
     boxes: boxes.map((box, id) => {
-      const { x = 0, y = 0 } = graph.node(String(id));
+      const { x, y } = graph.node(String(id));
       return { ...box, x: Math.round(x - box.width / 2), y: Math.round(y - box.height / 2) };
     }),
     arrows: links.map(({ from, to, isLikely }) => ({
-      path: pathThrough(graph.edge(String(from), String(to)).points ?? []),
+      path: pathThrough(graph.edge(String(from), String(to)).points),
       isLikely,
     })),
   };

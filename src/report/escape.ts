@@ -29,7 +29,7 @@ export function markdownBlock(text: string, language: string, indent = 0): strin
 }
 
 /** Markup, a mention, a reference, a link, an emoji, a quick action, or the start of a list or heading. */
-const LIVE_IN_MARKDOWN = /[\\`*_[\]<>|~&#!$@^{}]|%\S|:\S+:|:\/|www\.|^[/+=-]/i;
+const LIVE_IN_MARKDOWN = /[\\`*_[\]<>|~&#!$@^{}]|%\S|(?<!\d):[\w+-]{1,40}:|:\/|www\.|^[/+=-]/i;
 
 /** A backslash does not stop a mention or a link, so a word that could be either becomes code. */
 export function escapeMarkdown(text: string): string {
@@ -50,7 +50,7 @@ export const escapeMermaid = (text: string): string =>
 
 /** Markup, dashes that strike through, the colon of a link, emoticons, and `h1.` at the start of a line. */
 const LIVE_IN_JIRA =
-  /[\\{}[\]*_+^~|!#&<>@]|\?(?=\?)|(?<![a-z\d])-|-(?![a-z\d])|:(?=\S)|;(?=\))|\((?=(?:\S{1,2}|off|flag\w{0,3})\))|(?<=^(?:h\d|bq))\./gi;
+  /[\\{}[\]*_+^~|!#&<>@]|\?(?=\?)|(?<![a-z\d])-|-(?![a-z\d])|:(?=[^\s\d])|;(?=\))|\((?=(?:\S{1,2}|off|flag\w{0,3})\))|(?<=^(?:h\d|bq))\./gi;
 
 export const escapeJira = (text: string): string => plainLine(text).replace(LIVE_IN_JIRA, entity);
 

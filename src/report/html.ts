@@ -15,6 +15,7 @@ import { frameOf, joinedTimeline } from './view.ts';
 
 // These keep the file small enough to attach. The JSON report has no limits.
 const MAX_DETAILED = 60;
+const MAX_NAMED = 400;
 const MAX_NAMES = 2000;
 const MAX_TIMELINE = 150;
 
@@ -27,7 +28,7 @@ export function renderHtml(report: Report): string {
   return template({
     ...frame,
     pageTitle: report.incidents[0]?.title ?? frame.headline,
-    summaries: report.incidents.map((one, index) => ({
+    summaries: report.incidents.slice(0, MAX_NAMED).map((one, index) => ({
       ...summaryOf(one, index, report),
       hasDetail: index < MAX_DETAILED,
     })),

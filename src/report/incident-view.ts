@@ -72,20 +72,20 @@ export function detailOf(incident: Incident, index: number, report: Report, most
 const stepOf = (step: Step, index: number) => ({
   ...step,
   number: index + 1,
-  comment: say.asComment(say.oneLine(step.text)),
+  comment: say.inertComment(step.text),
   // So that what must not be run does nothing if it is pasted.
   disarmed: step.command && say.asComment(step.command),
 });
 
 export function statementOf({ object, statement, evidence }: Statement, report: Report) {
-  const quotations = evidence.map((one) => evidenceOf(one, report));
+  const telling = say.mostTelling(evidence);
   return {
     kind: object.kind,
     name: qualifiedName(object),
     isGuessedName: object.inferred,
     statement,
-    evidence: quotations,
-    first: quotations[0],
+    evidence: evidence.map((one) => ({ ...evidenceOf(one, report), isTelling: one === telling })),
+    telling: telling && evidenceOf(telling, report),
   };
 }
 

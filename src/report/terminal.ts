@@ -89,17 +89,18 @@ function drawChain(screen: Screen, chain: readonly Statement[]): void {
   const deepest = Math.floor(screen.width / 12);
   const labels = chain.map(({ object }, depth) => {
     const branch = depth === 0 ? '  ' : `${'  '.repeat(Math.min(depth, deepest))}└ `;
-    return branch + say.oneLine(nameOf(object));
+    const isBesideLast = object.namespace === chain[depth - 1]?.object.namespace;
+    return branch + say.oneLine(isBesideLast ? `${object.kind} ${object.name}` : nameOf(object));
   });
   const fitting = labels.map(({ length }) => length + 2).filter((length) => length <= screen.width * 0.45);
   const column = Math.max(Math.floor(screen.width / 5), ...fitting);
   for (const [depth, { statement, evidence }] of chain.entries()) {
-    const [first] = evidence;
+    const quoted = say.mostTelling(evidence);
     const isRoot = depth === chain.length - 1;
-    const margin = first && say.shortPlace(first).slice(column - screen.width);
+    const margin = quoted && say.shortPlace(quoted).slice(column - screen.width);
     screen.row({ label: labels[depth], labelStyle: isRoot ? 'bold' : 'plain', column, text: statement, margin });
-    if (isRoot && first)
-      screen.row({ column, text: `> ${say.shortened(first.quote, 3 * (screen.width - column))}`, style: 'dim' });
+    if (isRoot && quoted)
+      screen.row({ column, text: `> ${say.shortened(quoted.quote, 3 * (screen.width - column))}`, style: 'dim' });
   }
 }
 

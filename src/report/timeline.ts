@@ -78,7 +78,8 @@ function deletionRequestTime(object: KubeObject): number | undefined {
 }
 
 function conditions(object: KubeObject, start: number): Happening[] {
-  return currentConditionsOf(object)
+  const distinct = uniqueBy(currentConditionsOf(object), ({ type, message }) => message || type);
+  return distinct
     .map((condition) => ({ ...condition, time: condition.since.time() ?? 0 }))
     .filter(({ time, holds, message }) => time > start && (message !== '' || holds !== true))
     .sort((a, b) => b.time - a.time)

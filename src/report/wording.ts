@@ -16,7 +16,7 @@ import { guessPlural } from '../kube/kinds.ts';
 
 export const CONFIDENCE_MEANINGS: Record<Confidence, string> = {
   proven: 'The input shows every link from the complaint to the cause.',
-  likely: 'This fits the evidence, but at least one link is inferred.',
+  likely: 'This fits the evidence, but part of it is inferred.',
   unresolved: 'The trail ends here, and the input does not show the cause.',
 };
 
@@ -83,6 +83,21 @@ export function occurrence(count = 1, last?: string): string | undefined {
   const time = last && `${utc(last)} UTC`;
   return count > 1 ? `${count} times${time ? `, last at ${time}` : ''}` : time;
 }
+
+/** An interactive zsh knows no comments, so one that may be pasted has nothing that a shell would act on. */
+export const inertComment = (text: string): string =>
+  asComment(
+    oneLine(
+      text
+        .replaceAll("'", '’')
+        .replaceAll(';', ',')
+        .replace(/[$`|&<>()"\\!]/g, ''),
+    ),
+  );
+
+/** A program's own words say more than the field that reports its state. */
+export const mostTelling = (evidence: readonly Evidence[]): Evidence | undefined =>
+  evidence.find(({ time, fromLog }) => fromLog ?? time) ?? evidence[0];
 
 export const asComment = (text: string): string => text.replace(/^/gm, '# ');
 
