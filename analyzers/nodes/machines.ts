@@ -134,7 +134,9 @@ function* explainMachine(failing: Problem, cluster: Cluster, machine: KubeObject
     yield cause(failing, {
       id: isGone ? 'nodes/instance-gone' : 'nodes/instance-refused',
       subject,
-      title: isGone ? 'its instance was removed at the provider' : 'the provider will not create its instance',
+      title: isGone
+        ? `the instance of ${machine.name} was removed at the provider`
+        : `the provider will not create an instance for ${machine.name}`,
       statement: isGone ? 'its instance no longer exists' : 'the provider will not create its instance',
       evidence: [error],
       fix: [
@@ -152,7 +154,7 @@ function* explainMachine(failing: Problem, cluster: Cluster, machine: KubeObject
   yield deadEnd(failing, {
     id: 'nodes/machine-unexplained',
     subject,
-    title: `it ${claimOn(machine).statement}, and the input does not show why`,
+    title: `${machine.name} ${claimOn(machine).statement}, and the input does not show why`,
     ...claimOn(machine),
     collect: [
       describe(machine),

@@ -120,7 +120,7 @@ function* explainOutage(failing: Problem, cluster: Cluster): Generator<Finding> 
     yield cause(failing, {
       id: `nodes/${ailment.id}`,
       subject: 'nodes',
-      title: `it ${ailment.predicate}`,
+      title: `node ${failing.object.name} ${ailment.predicate}`,
       statement: ailment.predicate,
       evidence: said.filter(({ text }) => ailmentIn(text) === ailment).map(({ source }) => source),
       confidence: ailment.isVague ? 'likely' : 'proven',
@@ -134,7 +134,7 @@ function* explainOutage(failing: Problem, cluster: Cluster): Generator<Finding> 
     yield cause(failing, {
       id: 'nodes/kubelet-silent',
       subject: 'nodes',
-      title: 'its kubelet has stopped reporting',
+      title: `the kubelet of ${failing.object.name} has stopped reporting`,
       statement:
         'its kubelet has stopped reporting: the machine is off, hung or cut off, or the kubelet is not running',
       evidence: [outage],
@@ -159,7 +159,7 @@ function* explainOutage(failing: Problem, cluster: Cluster): Generator<Finding> 
   }
   if (node && pressuresOn(node).length > 0)
     yield because(failing, problem(node, 'under-pressure'), { ...claim, confidence: 'likely' });
-  const title = 'the input does not show why it is not Ready';
+  const title = `the input does not show why ${failing.object.name} is not Ready`;
   yield deadEnd(failing, {
     id: 'nodes/not-ready-unexplained',
     subject: 'nodes',

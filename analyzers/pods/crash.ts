@@ -13,13 +13,12 @@ import {
   type Log,
 } from '../../src/contract/index.ts';
 import { kubeletMessages } from '../../src/views/pod-messages.ts';
-import { containerLabel } from '../../src/views/pod-troubles.ts';
 import { lastExitOf } from '../../src/views/restarts.ts';
 import { collectLog, describe } from '../advice/collect.ts';
 import { changeTemplate, watchPods } from '../advice/workloads.ts';
 import type { Fault } from './faults.ts';
 import { faultIn, goPanic, lastWordsIn, logsOfContainer } from './last-words.ts';
-import { examine, victimOf, type Patient } from './patient.ts';
+import { culpritOf, examine, victimOf, type Patient } from './patient.ts';
 
 const UNKNOWN_FAULT: Omit<Fault, 'pattern'> = {
   id: 'fatal-error',
@@ -75,7 +74,7 @@ function* explainDeath(patient: Patient): Generator<Finding> {
   const { problem, pod, subject, cluster } = patient;
   if (pod.at('status.reason').exists) return;
   const container = victimOf(patient);
-  const who = containerLabel(container);
+  const who = culpritOf(patient);
   const exit = container && lastExitOf(container);
   const code = exit?.key('exitCode').number();
   const ending = code === undefined ? '' : `exits with code ${code}${SIGNALS[code] ? ` (${SIGNALS[code]})` : ''}`;
@@ -132,9 +131,9 @@ const NO_RESTART = disruptive(
 
 export function remedyFor(
   { cluster, pod }: Patient,
-  fault: Pick<Fault, 'remedy' | 'isInSpec'> = UNKNOWN_FAULT,
+  fault: Pick<Fault, 'remedy' | 'isInSpec' | 'avoid'> = UNKNOWN_FAULT,
 ): Advice[] {
   if (fault.isInSpec) return [...changeTemplate(cluster, pod, fault.remedy), watchPods(pod)];
   const settings = readOnly('See the settings and volumes that the pod runs with.', kubectl('get', pod, '-o', 'yaml'));
-  return [settings, reversible(`${fault.remedy}.`), watchPods(pod)];
+  return [settings, (fault.avoid ? disruptive : reversible)(`${fault.remedy}.`), watchPods(pod)];
 }

@@ -20,7 +20,7 @@ export const FAULTS: readonly Fault[] = [
     pattern:
       /flag provided but not defined|unknown (shorthand |long )?(flag|command|option)|unrecognized (option|argument)|invalid (argument|value) "[^"]{0,200}" for|required flag\(s\)|Unrecognized VM option|flag needs an argument/i,
     predicate: 'rejects its command line',
-    remedy: 'Correct the quoted argument, which this version of the image does not accept,',
+    remedy: 'Correct or remove the quoted argument',
     isInSpec: true,
     isConclusive: true,
   },
@@ -93,7 +93,7 @@ export const FAULTS: readonly Fault[] = [
   {
     id: 'dependency-unreachable',
     pattern:
-      /connection refused|no such host|i\/o timeout|no route to host|network is unreachable|\bE(CONNREFUSED|NOTFOUND|TIMEDOUT)\b|UnknownHostException|could not (connect|translate host)|Name or service not known|host not found|dial unix/i,
+      /connection refused|no such host|i\/o timeout|no route to host|network is unreachable|\bE(CONNREFUSED|NOTFOUND|TIMEDOUT)\b|UnknownHostException|could not (connect|translate host)|Name or service not known|host not found|can't (resolve|find) |bad address|Can't connect to|Communications link failure|dial unix/i,
     predicate: 'cannot reach something that it depends on',
     remedy: 'Check that the quoted address is right, and that what should answer there is up and reachable',
   },

@@ -6,19 +6,23 @@ import {
   nameOf,
   note,
   problem,
+  remark,
   symptom,
   type Cluster,
   type Finding,
   type KubeObject,
 } from '../../src/contract/index.ts';
+import { HOUR } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { isWorkload, workloadOf } from '../../src/views/owners.ts';
 import { isCollector, isOverdue, troubledSince } from '../../src/views/pod-grace.ts';
-import { hasFailed, troublesOf, type PodTrouble } from '../../src/views/pod-troubles.ts';
-import { isReady, isTerminating } from '../../src/views/pods.ts';
+import { containerLabel, hasFailed, troublesOf, type PodTrouble } from '../../src/views/pod-troubles.ts';
+import { containersOf, isReady, isTerminating } from '../../src/views/pods.ts';
+import { lastExitOf, restartsOf } from '../../src/views/restarts.ts';
+import { componentOf } from '../../src/views/static-pods.ts';
 import { collectLog, describe } from '../advice/collect.ts';
 
-const CONTROL_PLANE = /^(etcd|kube-apiserver|kube-controller-manager|(openshift-)?kube-scheduler)-(?!guard|operator)/;
+const MANY_RESTARTS = 20;
 
 export const podHealth = defineAnalyzer({
   id: 'pods/health',
@@ -31,7 +35,8 @@ export const podHealth = defineAnalyzer({
   *run(cluster) {
     for (const pod of cluster.list(Kinds.Pod)) {
       const [trouble] = troublesOf(pod);
-      if (trouble && !hasFailed(pod) && !isCollector(pod)) yield* judge(cluster, pod, trouble);
+      if (!trouble) yield* noteRestarts(pod);
+      else if (!hasFailed(pod) && !isCollector(pod)) yield* judge(cluster, pod, trouble);
     }
   },
 
@@ -39,8 +44,11 @@ export const podHealth = defineAnalyzer({
     *failing(failing, cluster) {
       if (failing.detail || !isKind(failing.object, Kinds.Pod)) return;
       const pod = cluster.get(failing.object);
-      for (const { problem: inner, statement, evidence } of pod ? troublesOf(pod) : [])
-        yield because(failing, inner, { statement, evidence });
+      for (const { problem: inner, statement, evidence } of pod ? troublesOf(pod) : []) {
+        // As a remark, the status is quoted after whatever explains it.
+        yield because(failing, inner, { statement, evidence: [] });
+        yield remark(inner, { statement: '', evidence });
+      }
       if (pod && isTerminating(pod)) {
         const evidence = [pod.at('metadata.deletionTimestamp')];
         yield because(failing, problem(pod, 'deletion-stuck'), { statement: 'is being deleted', evidence });
@@ -57,19 +65,35 @@ export const podHealth = defineAnalyzer({
   },
 });
 
+/** Too far apart for a crash loop, but too many and too recent for reboots. */
+function* noteRestarts(pod: KubeObject): Generator<Finding> {
+  for (const container of isReady(pod) ? containersOf(pod) : []) {
+    const restarts = restartsOf(container) ?? 0;
+    const exit = lastExitOf(container);
+    if (restarts < MANY_RESTARTS || !exit.key('finishedAt').isYoungerThan(HOUR)) continue;
+    const statement = `${containerLabel(container)} has restarted ${restarts} times, last within the hour`;
+    yield note(pod, {
+      id: 'pods/restarts-often',
+      category: 'risk',
+      title: 'Pods that work but restart often',
+      statement,
+      evidence: [exit],
+    });
+  }
+}
+
 function* judge(cluster: Cluster, pod: KubeObject, { statement, evidence }: PodTrouble): Generator<Finding> {
   if (!isOverdue(cluster, pod)) {
     const title = 'Pods that are still starting or waiting their turn';
     yield note(pod, { id: 'pods/starting', category: 'in-progress', title, statement, evidence });
   } else if (!isWorkload(workloadOf(cluster, pod))) {
     // The pods of a workload are spoken for by the workload.
-    const isControlPlane = CONTROL_PLANE.test(pod.name) && /^(kube-system$|openshift-)/.test(pod.namespace ?? '');
     yield symptom(problem(pod, 'failing'), {
       title: `${nameOf(pod)} ${isReady(pod) ? 'keeps restarting' : 'is down'}`,
-      severity: isControlPlane ? 'critical' : isReady(pod) ? 'minor' : 'major',
+      severity: componentOf(pod) ? 'critical' : isReady(pod) ? 'minor' : 'major',
       since: troubledSince(pod),
       statement,
-      evidence,
+      evidence: [],
     });
   }
 }

@@ -8,6 +8,8 @@ import { probes } from './probes.ts';
 import { podReferences } from './references.ts';
 import { podReplicas } from './replicas.ts';
 import { podStart } from './start.ts';
+import { unseenPodTroubles } from './unseen.ts';
+import { waitsFor } from './waits-for.ts';
 
 export const podsAnalyzers: readonly Analyzer[] = [
   podHealth,
@@ -19,4 +21,6 @@ export const podsAnalyzers: readonly Analyzer[] = [
   podReferences,
   podReplicas,
   podStart,
+  unseenPodTroubles,
+  waitsFor,
 ];

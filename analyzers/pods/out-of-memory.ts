@@ -9,11 +9,10 @@ import {
   type Finding,
 } from '../../src/contract/index.ts';
 import { nodeOf, pressuresOn } from '../../src/views/nodes.ts';
-import { containerLabel } from '../../src/views/pod-troubles.ts';
 import { lastExitOf } from '../../src/views/restarts.ts';
 import { describe } from '../advice/collect.ts';
 import { changeTemplate, watchPods } from '../advice/workloads.ts';
-import { examine, victimOf, type Patient } from './patient.ts';
+import { culpritOf, examine, victimOf, type Patient } from './patient.ts';
 
 export const outOfMemory = defineAnalyzer({
   id: 'pods/out-of-memory',
@@ -29,7 +28,7 @@ function* explainKill(patient: Patient): Generator<Finding> {
   const container = victimOf(patient);
   const reason = container && lastExitOf(container).key('reason');
   if (!container || reason?.string() !== 'OOMKilled') return;
-  const who = containerLabel(container);
+  const who = culpritOf(patient);
   const limit = container.spec.at('resources.limits.memory');
   const node = nodeOf(cluster, pod);
 

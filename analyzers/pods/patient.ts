@@ -1,7 +1,15 @@
-import type { Cluster, Explainer, Finding, KubeObject, Problem } from '../../src/contract/index.ts';
-import { troubleAt, type PodTrouble } from '../../src/views/pod-troubles.ts';
+import {
+  STATES,
+  type Cluster,
+  type Explainer,
+  type Finding,
+  type KubeObject,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { containerLabel, troubleAt, type PodTrouble } from '../../src/views/pod-troubles.ts';
 import { containersOf, type Container } from '../../src/views/pods.ts';
 import { hasDied } from '../../src/views/restarts.ts';
+import { podNamed } from '../../src/views/unseen-pods.ts';
 import { subjectOf } from '../advice/workloads.ts';
 
 /** A pod's trouble, with what every explanation of it needs. */
@@ -12,8 +20,9 @@ export interface Patient extends PodTrouble {
 }
 
 export function patientOf(cluster: Cluster, problem: Problem): Patient | undefined {
-  const pod = problem.object.kind === 'Pod' ? cluster.get(problem.object) : undefined;
-  const trouble = pod && troubleAt(pod, problem);
+  const pod = podNamed(cluster, problem.object);
+  if (!pod) return undefined;
+  const trouble = pod.root.unknown ? { statement: STATES[problem.state], evidence: [pod] } : troubleAt(pod, problem);
   return trouble && { ...trouble, problem, cluster, pod, subject: subjectOf(cluster, pod) };
 }
 
@@ -28,3 +37,9 @@ export const examine =
 /** The container of a crashing or failed pod that died. */
 export const victimOf = ({ pod, container }: Patient): Container | undefined =>
   container ?? containersOf(pod).find(hasDied);
+
+/** For a title, which may stand far from the pod: its container, or the pod where the input names none. */
+export function culpritOf(patient: Patient): string {
+  const container = victimOf(patient);
+  return container?.name ? containerLabel(container) : `pod ${patient.pod.name}`;
+}

@@ -8,17 +8,18 @@ import {
   type Field,
   type Finding,
   type KubeEvent,
+  type KubeObject,
 } from '../../src/contract/index.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { isRecent } from '../../src/views/logs.ts';
 import { podEvents } from '../../src/views/pod-messages.ts';
 import { containerLabel } from '../../src/views/pod-troubles.ts';
-import type { Container } from '../../src/views/pods.ts';
+import { containersOf, type Container } from '../../src/views/pods.ts';
 import { lastExitOf } from '../../src/views/restarts.ts';
 import { collectLog, describe } from '../advice/collect.ts';
 import { changeTemplate, watchPods } from '../advice/workloads.ts';
 import { remedyFor, testimonyOf } from './crash.ts';
-import { examine, type Patient } from './patient.ts';
+import { culpritOf, examine, type Patient } from './patient.ts';
 
 /** Stopped by SIGTERM, gracefully or not, or by the SIGKILL that follows it. */
 const STOPPED_BY_KUBELET = [0, 2, 137, 143];
@@ -73,8 +74,8 @@ const furtherReading = ({ pod, container, problem }: Patient) => [
 ];
 
 function blameProbe(patient: Patient, probe: FailedProbe, flaw: string | undefined): Finding {
-  const { cluster, pod, container, subject, problem } = patient;
-  const who = containerLabel(container);
+  const { cluster, pod, subject, problem } = patient;
+  const who = culpritOf(patient);
   const isKiller = problem.state === 'crashing';
   const outcome = isKiller ? `is killed for failing its ${probe.kind} probe` : `fails its ${probe.kind} probe`;
   const change = flaw
@@ -103,13 +104,20 @@ function* explainRestarts(patient: Patient): Generator<Finding> {
   if (flaw || !testimonyOf(patient)?.fault) yield blameProbe(patient, probe, flaw);
 }
 
+function sidecarOutlasting(pod: KubeObject): Container | undefined {
+  const containers = containersOf(pod).filter(({ isInit }) => !isInit);
+  const isDone = containers.some(({ status }) => status.at('state.terminated.reason').string() === 'Completed');
+  return isDone ? containers.find(({ status }) => status.at('state.running').exists) : undefined;
+}
+
 function* explainUnready(patient: Patient): Generator<Finding> {
   const { pod, container, subject, problem } = patient;
-  const who = containerLabel(container);
+  const who = culpritOf(patient);
   const ready = conditionOf(pod, 'Ready');
   const probe = failedProbe(patient, /(readiness|startup) probe/i);
   const flaw = probe && flawOf(probe, container);
   const testimony = testimonyOf(patient);
+  const outlasting = container ? undefined : sidecarOutlasting(pod);
 
   if (ready?.reason === 'ReadinessGatesNotReady') {
     yield cause(problem, {
@@ -124,6 +132,23 @@ function* explainUnready(patient: Patient): Generator<Finding> {
         watchPods(pod),
       ],
       collect: [describe(pod)],
+    });
+  } else if (outlasting) {
+    yield cause(problem, {
+      id: 'pods/sidecar-outlasts',
+      subject,
+      title: `the work of ${pod.name} is done, but ${containerLabel(outlasting)} keeps it from finishing`,
+      statement: `its work is done, but ${containerLabel(outlasting)} runs on`,
+      evidence: [ready, outlasting.status.key('state')],
+      confidence: 'likely',
+      fix: [
+        ...changeTemplate(
+          patient.cluster,
+          pod,
+          'Make the sidecar an init container with restartPolicy Always, which ends with the pod,',
+        ),
+        watchPods(pod, 'the next run completes'),
+      ],
     });
   } else if (probe && (flaw || !testimony)) {
     yield blameProbe(patient, probe, flaw);
@@ -144,7 +169,7 @@ function* explainUnready(patient: Patient): Generator<Finding> {
   yield deadEnd(problem, {
     id: 'pods/not-ready-unexplained',
     subject,
-    title: `${container ? patient.statement : 'its pod is not ready'}, and the input does not show why`,
+    title: `${who} ${container?.isInit ? 'does not finish' : 'is not ready'}, and the input does not show why`,
     statement: patient.statement,
     evidence: patient.evidence,
     collect: furtherReading(patient),

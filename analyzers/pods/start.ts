@@ -1,10 +1,9 @@
 import { cause, deadEnd, defineAnalyzer, disruptive, type Finding } from '../../src/contract/index.ts';
 import { kubeletMessages, podEvents } from '../../src/views/pod-messages.ts';
-import { containerLabel } from '../../src/views/pod-troubles.ts';
 import { describe } from '../advice/collect.ts';
 import { changeTemplate, watchPods } from '../advice/workloads.ts';
 import { faultIn } from './last-words.ts';
-import { examine, type Patient } from './patient.ts';
+import { culpritOf, examine, type Patient } from './patient.ts';
 
 const REFUSALS = [
   {
@@ -45,7 +44,7 @@ export const podStart = defineAnalyzer({
 
 function* explainStart(patient: Patient): Generator<Finding> {
   const { cluster, pod, container, subject, problem } = patient;
-  const who = container ? containerLabel(container) : 'its pod';
+  const who = culpritOf(patient);
   for (const { text, source } of kubeletMessages(cluster, pod, patient)) {
     const fault = container && faultIn(text);
     const refusal = REFUSALS.find(({ pattern }) => pattern.test(text)) ?? (fault?.isInSpec ? fault : undefined);

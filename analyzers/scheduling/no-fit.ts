@@ -9,8 +9,8 @@ import {
   type Finding,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { isFailing } from '../../src/views/health.ts';
-import { view } from '../../src/views/view.ts';
+import { workloadOf } from '../../src/views/owners.ts';
+import { downSchedulers } from '../../src/views/static-pods.ts';
 import { collectKinds, describe } from '../advice/collect.ts';
 import { changeTemplate, watchPods } from '../advice/workloads.ts';
 import { wantedNodes } from './nodes-out.ts';
@@ -31,7 +31,9 @@ export const noFit = defineAnalyzer({
       yield deadEnd(pending, {
         id: 'scheduling/unexplained',
         subject,
-        title: said ? 'no node will take its pod' : "the scheduler's reason was not collected",
+        title: said
+          ? `no node will take pod ${pod.name}`
+          : `pod ${pod.name} is Pending, and the scheduler's reason was not collected`,
         statement: 'is Pending without a node',
         evidence: [said?.source ?? pod.at('status.phase')],
         collect: [
@@ -56,6 +58,9 @@ function* judge(rejection: Rejection): Generator<Finding> {
     ...verdict,
     id: `scheduling/${verdict.id}`,
     subject: verdict.subject ?? subject,
+    title: verdict.subject
+      ? verdict.title
+      : `${workloadOf(cluster, pod).name} cannot be scheduled, as ${verdict.title}`,
     evidence: [focusOn(said.source, clause.text), ...verdict.evidence],
     confidence: isOpen ? 'likely' : 'proven',
     fix: [...verdict.fix, watchPods(pod, 'the pod gets a node')],
@@ -63,17 +68,12 @@ function* judge(rejection: Rejection): Generator<Finding> {
   });
 }
 
-const schedulers = view((cluster) =>
-  cluster.list(Kinds.Pod).filter(({ name }) => /^(openshift-)?kube-scheduler-(?!guard|operator)/.test(name)),
-);
-
 function* findScheduler({ cluster, problem: pending, pod }: Rejection): Generator<Finding> {
   const field = pod.at('spec.schedulerName');
   const name = field.string() ?? 'default-scheduler';
   const statement = 'no scheduler has looked at it';
   if (name === 'default-scheduler') {
-    if (!schedulers(cluster).every((scheduler) => isFailing(cluster, scheduler))) return;
-    for (const scheduler of schedulers(cluster))
+    for (const scheduler of downSchedulers(cluster))
       yield because(pending, problem(scheduler, 'failing'), {
         statement,
         evidence: [pod.at('status.phase')],

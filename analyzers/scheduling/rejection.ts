@@ -1,14 +1,8 @@
-import {
-  isKind,
-  type Cluster,
-  type Explainer,
-  type Finding,
-  type KubeObject,
-  type Problem,
-} from '../../src/contract/index.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
+import { type Cluster, type Explainer, type Finding, type KubeObject, type Problem } from '../../src/contract/index.ts';
+
 import { parseSchedulerMessage, type Clause, type Obstacle } from '../../src/kube/scheduler-message.ts';
 import { schedulerMessage, type Said } from '../../src/views/pod-messages.ts';
+import { podNamed } from '../../src/views/unseen-pods.ts';
 import { subjectOf } from '../advice/workloads.ts';
 
 /** A pod without a node, and what the scheduler said of it. */
@@ -24,7 +18,7 @@ export interface Rejection {
 export const onRejection =
   (explain: (rejection: Rejection) => Iterable<Finding>): Explainer =>
   (problem, cluster) => {
-    const pod = isKind(problem.object, Kinds.Pod) ? cluster.get(problem.object) : undefined;
+    const pod = podNamed(cluster, problem.object);
     if (!pod) return [];
     const said = schedulerMessage(cluster, pod);
     const clauses = parseSchedulerMessage(said?.text ?? '');

@@ -88,8 +88,8 @@ const taint: Judge = (rejection) => {
     ...shared,
     id: 'taint-not-tolerated',
     title: CONTROL_PLANE_TAINT.test(key)
-      ? 'the only nodes that it could run on are reserved for the control plane'
-      : `the nodes that it could run on carry the taint ${key}`,
+      ? 'the only suitable nodes are reserved for the control plane'
+      : `the suitable nodes carry the taint ${key}`,
     statement: `it does not tolerate the taint ${key}`,
     fix: [
       reversible(`Find out why the nodes carry ${key}. Remove it if it is left over, or add a node without it.`),

@@ -19,11 +19,12 @@ import {
   type Severity,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { isScaledToZero } from '../../src/views/health.ts';
+import { isScaledToZero, lacksPods } from '../../src/views/health.ts';
 import { isWorkload, ownersOf, workloadOf } from '../../src/views/owners.ts';
 import { isCollector } from '../../src/views/pod-grace.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { isReady, isTerminating, podsOf } from '../../src/views/pods.ts';
+import { downControllerManagers } from '../../src/views/static-pods.ts';
 import { collectNamespace, describe } from '../advice/collect.ts';
 import { evidenceOf, isRolling, isStuck, sinceOf, standingOf, type Standing } from './standing.ts';
 
@@ -68,26 +69,33 @@ export const workloadAvailability = defineAnalyzer({
 
 /** The topmost workloads, including those known only from their pods or ReplicaSets. */
 function workloadsIn(cluster: Cluster): ObjectRef[] {
-  const topOf = (object: KubeObject) => {
+  const topOf = (object: ObjectRef) => {
     const owner = ownersOf(cluster, object)[0]?.object;
     return owner && isWorkload(owner) ? workloadOf(cluster, object) : object;
   };
   const troubled = cluster.list(Kinds.Pod).filter((pod) => troublesOf(pod).length > 0);
   const replicators = REPLICATORS.flatMap((kind) => cluster.list(kind)).filter((one) => !isScaledToZero(one));
-  const all = [...SERVING.flatMap((kind) => cluster.list(kind)), ...[...replicators, ...troubled].map(topOf)];
+  const shown = [...SERVING.flatMap((kind) => cluster.list(kind)), ...replicators];
+  // With nothing but events to go by, a refusal that is still repeating is all that there is to see of a workload.
+  const told = shown.length + cluster.list(Kinds.Pod).length === 0 ? cluster.events({ reason: 'FailedCreate' }) : [];
+  const all = [...shown, ...troubled, ...told.map(({ about }) => about)].map(topOf);
   return uniqueBy(all, objectKey).filter((workload) => isServing(workload) && !isCollector(workload));
 }
 
-function readiness({ wanted, ready, overdue }: Standing): string {
+function readiness({ wanted, ready, overdue, refusals }: Standing): string {
   if (wanted === undefined) return overdue.length > 0 ? `has ${counted(overdue.length, 'failing pod')}` : 'lacks pods';
-  return `has ${Math.min(ready, wanted)} of ${counted(wanted, 'pod')} ready`;
+  const count = `has ${Math.min(ready, wanted)} of ${counted(wanted, 'pod')} ready`;
+  const isSurgeStuck = ready >= wanted && (refusals.length > 0 || overdue.some((pod) => !isReady(pod)));
+  return isSurgeStuck ? `${count}, but cannot bring up a new one` : count;
 }
 
 function complain(workload: ObjectRef, standing: Standing): Finding {
   const { object, ready, isShort, overdue, lost, refusals, stall } = standing;
   const isUnstable = overdue.length > 0 && overdue.every(isReady);
-  const isRollout = stall !== undefined || (object && isRolling(object) && (!isShort || ready > 0));
+  const isSurging = !isShort && !isUnstable && overdue.length + refusals.length > 0;
+  const isRollout = stall !== undefined || isSurging || (object && isRolling(object));
   const headline = (): [string, Severity] => {
+    if (!object) return [`${nameOf(workload)} is failing`, ready === 0 ? 'major' : 'minor'];
     if (ready === 0 && (isShort || overdue.length + lost.length > 0))
       return [`${nameOf(workload)} is down`, VITAL.test(workload.name) ? 'critical' : 'major'];
     if (isRollout) return [`Rollout of ${qualifiedName(workload)} is stuck`, 'major'];
@@ -126,12 +134,19 @@ function* explainWorkload(failing: Problem, cluster: Cluster): Generator<Finding
   if (object && isScaledToZero(object))
     yield because(failing, problem(object, 'stopped'), { statement: '', evidence: [object.at('spec.replicas')] });
 
+  if (object && !hasBetter && starting.length === 0 && lacksPods(cluster, object)) {
+    for (const manager of downControllerManagers(cluster)) {
+      const claim = { statement: 'no controller creates its pods', evidence: [object] };
+      yield because(failing, problem(manager, 'failing'), { ...claim, confidence: 'likely' });
+    }
+  }
+
   const presence = cluster.lookup(workload);
   if (presence.status === 'absent' && !workload.inferred && podsOf(cluster, workload).length === 0)
     yield because(failing, problem(workload, 'missing'), { statement: '', ...presence });
   yield deadEnd(failing, {
     id: 'workloads/pods-not-shown',
-    title: 'the input shows no pod that explains it',
+    title: `the input shows no pod of ${workload.name} that explains it`,
     statement: object ? readiness(standing) : 'was not collected',
     evidence: evidenceOf(standing),
     collect: [

@@ -21,7 +21,8 @@ export function classifyPullError(message: string): { failure: PullFailure; word
   // Where there are mirrors the source is expected to be out of reach, so the mirror's answer is the one that counts.
   const mirrors = message.indexOf('Mirrors also failed');
   const end = message.lastIndexOf(']): ');
-  const text = mirrors >= 0 && end > mirrors ? message.slice(mirrors, end) : message;
+  const answer = mirrors >= 0 && end > mirrors ? message.slice(mirrors, end) : message;
+  const text = answer.replace(/image "[^" ]{1,500}"/g, '');
   for (const failure of Object.keys(FAILURES) as PullFailure[]) {
     const words = FAILURES[failure].exec(text)?.[0];
     if (words) return { failure, words };

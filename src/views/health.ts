@@ -1,11 +1,24 @@
-import { isKind, type Citable, type Cluster, type KubeObject, type Moment, type ObjectRef } from '../contract/index.ts';
+import {
+  groupBy,
+  isKind,
+  objectKey,
+  uniqueBy,
+  type Citable,
+  type Cluster,
+  type KubeEvent,
+  type KubeObject,
+  type Moment,
+  type ObjectRef,
+} from '../contract/index.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { Truth } from '../kube/truth.ts';
 import { conditionOf } from './conditions.ts';
 import { isRecent } from './logs.ts';
-import { childrenOf, isWorkload } from './owners.ts';
+import { childrenOf, isWorkload, workloadOf } from './owners.ts';
 import { hasFailed, troublesOf } from './pod-troubles.ts';
 import { isFinished, isReady, isTerminating, podsOf } from './pods.ts';
+import { unseenObject } from './unseen-object.ts';
+import { view } from './view.ts';
 
 /** The API leaves a count of zero out. */
 const countAt = (object: KubeObject, path: string) => (object.at(path).absent ? 0 : object.at(path).number());
@@ -34,11 +47,24 @@ export interface Refusal {
 
 /** What keeps a workload, or the ReplicaSets and Jobs below it, from creating pods at capture time. */
 export function refusalsUnder(cluster: Cluster, workload: ObjectRef): Refusal[] {
-  const controllers = childrenOf(cluster, workload).filter(isWorkload);
+  const controllers = [...childrenOf(cluster, workload).filter(isWorkload), ...unseenReplicaSetsOf(cluster, workload)];
   const below = controllers.flatMap((controller) => refusalOf(cluster, controller) ?? []);
   // A Deployment repeats its ReplicaSet's condition.
   return below.length > 0 ? below : [refusalOf(cluster, workload) ?? []].flat();
 }
+
+const refusedUnseen = view((cluster) => {
+  const refused = uniqueBy(
+    cluster.events({ reason: 'FailedCreate' }).map(({ about }) => about),
+    objectKey,
+  );
+  const unseen = refused.filter((one) => isKind(one, Kinds.ReplicaSet) && cluster.lookup(one).status === 'unknown');
+  return groupBy(unseen, (replicaSet) => objectKey(workloadOf(cluster, replicaSet)));
+});
+
+/** Those that are known only from the events of their refusals. */
+const unseenReplicaSetsOf = (cluster: Cluster, workload: ObjectRef) =>
+  isKind(workload, Kinds.Deployment) ? (refusedUnseen(cluster).get(objectKey(workload)) ?? []) : [];
 
 export function refusalOf(cluster: Cluster, controller: ObjectRef): Refusal | undefined {
   const object = cluster.get(controller);
@@ -47,10 +73,23 @@ export function refusalOf(cluster: Cluster, controller: ObjectRef): Refusal | un
   if (condition?.holds && condition.message)
     return { controller, message: condition.message, source: condition, since: condition.since };
   if (object && !condition?.holds && lacksPods(cluster, object) === false) return undefined;
-  const last = cluster.eventsAbout(controller).findLast(({ reason }) => /^(Failed|Successful)Create$/.test(reason));
+  const attempts = cluster.eventsAbout(controller).filter(({ reason }) => /^(Failed|Successful)Create$/.test(reason));
+  const last = attempts.at(-1);
   if (last?.reason === 'FailedCreate' && isRecent(last) && (object || !podsOf(cluster, controller).some(isReady)))
-    return { controller, message: last.message, source: last, since: last.first };
+    return {
+      controller,
+      message: last.message,
+      source: last,
+      since: refusedSince(attempts, object ?? unseenObject(controller, last)),
+    };
   return condition?.holds ? { controller, message: '', source: condition, since: condition.since } : undefined;
+}
+
+/** A table of events shows only when each last occurred, which proves nothing young. */
+function refusedSince(attempts: readonly KubeEvent[], controller: KubeObject): Moment {
+  const first = attempts[attempts.findLastIndex(({ reason }) => reason === 'SuccessfulCreate') + 1];
+  const isDated = first && ['firstTimestamp', 'eventTime'].some((path) => first.object.at(path).exists);
+  return isDated ? first.first : controller.at('metadata.creationTimestamp');
 }
 
 /** Whether fewer pods exist than the controller wants, ready or not. */

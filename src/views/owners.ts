@@ -1,5 +1,6 @@
 import {
   append,
+  groupBy,
   isKind,
   isSame,
   objectKey,
@@ -30,8 +31,7 @@ export function ownersOf(cluster: Cluster, child: ObjectRef): Owner[] {
   const references = object?.at('metadata.ownerReferences');
   if (!references || references.unknown) {
     const guess = guessOwner(cluster, child);
-    const evidence =
-      object ?? (guess && cluster.get(guess)) ?? cluster.logsOf(child)[0]?.tail.at(-1) ?? referrerOf(cluster, child);
+    const evidence = guess && (object ?? cluster.get(guess) ?? mentionOf(cluster, child));
     return guess && evidence ? [{ object: guess, isController: true, isGuess: true, evidence }] : [];
   }
   const owners = references.items().map((evidence) => {
@@ -49,13 +49,40 @@ export function ownersOf(cluster: Cluster, child: ObjectRef): Owner[] {
   return owners.filter((owner) => owner.object.name).sort((a, b) => Number(b.isController) - Number(a.isController));
 }
 
-/** For a ReplicaSet that is known only from its pods. */
-const referrerOf = (cluster: Cluster, owner: ObjectRef) =>
-  cluster.list(Kinds.Pod, owner.namespace).find(({ name }) => name.startsWith(owner.name)) ??
-  cluster.logs.find(({ origin }) => origin.pod?.startsWith(owner.name))?.tail.at(-1);
+/** The API server cuts a generated name's prefix to this, hyphen and all. */
+const LONGEST_PREFIX = 58;
+
+const prefixKey = ({ namespace = '' }: ObjectRef, prefix: string) => `${namespace}/${prefix.slice(0, LONGEST_PREFIX)}`;
+const prefixOfPod = (pod: ObjectRef) => prefixKey(pod, pod.name.slice(0, -5));
+const prefixOfOwner = (owner: ObjectRef) => prefixKey(owner, `${owner.name}-`);
+
+const podsByPrefix = view((cluster) => groupBy(cluster.list(Kinds.Pod), prefixOfPod));
+const logsByPrefix = view((cluster) =>
+  groupBy(cluster.logs, ({ origin }) => prefixOfPod(ref(Kinds.Pod, origin.pod ?? '', origin.namespace))),
+);
+const eventsByPrefix = view((cluster) => groupBy(cluster.events(), ({ about }) => prefixOfPod(about)));
+const generatorsByPrefix = view((cluster) =>
+  groupBy(
+    [Kinds.ReplicaSet, Kinds.DaemonSet, Kinds.Job].flatMap((kind) => cluster.list(kind)),
+    prefixOfOwner,
+  ),
+);
+
+/** Something that names an object which was not collected: its log, its pods or events. */
+function mentionOf(cluster: Cluster, object: ObjectRef): Citable | undefined {
+  const prefix = prefixOfOwner(object);
+  return (
+    cluster.logsOf(object)[0]?.tail.at(-1) ??
+    podsByPrefix(cluster).get(prefix)?.[0] ??
+    logsByPrefix(cluster).get(prefix)?.[0]?.tail.at(-1) ??
+    cluster.eventsAbout(object).at(-1) ??
+    eventsByPrefix(cluster).get(prefix)?.[0]
+  );
+}
 
 function guessOwner(cluster: Cluster, child: ObjectRef): ObjectRef | undefined {
-  const seen = (kind: GroupKind, name: string | undefined) => name && cluster.get(ref(kind, name, child.namespace));
+  const seen = (kind: GroupKind, name: string | undefined) =>
+    name ? cluster.get(ref(kind, name, child.namespace)) : undefined;
   const named = (kind: GroupKind, name: string): ObjectRef =>
     refOf({ ...ref(kind, name, child.namespace), ...(!seen(kind, name) && { inferred: true }) });
 
@@ -65,10 +92,13 @@ function guessOwner(cluster: Cluster, child: ObjectRef): ObjectRef | undefined {
   }
   if (!isKind(child, Kinds.Pod)) return undefined;
   const generator = generatorNameOf(child.name);
+  const isGenerated = generator !== undefined || child.name.length > LONGEST_PREFIX;
   const owner =
-    seen(Kinds.StatefulSet, statefulSetNameOf(child.name)) ||
-    [Kinds.ReplicaSet, Kinds.DaemonSet, Kinds.Job].map((kind) => seen(kind, generator)).find(Boolean);
+    seen(Kinds.StatefulSet, statefulSetNameOf(child.name)) ??
+    (isGenerated ? generatorsByPrefix(cluster).get(prefixOfPod(child))?.[0] : undefined);
   if (owner) return refOf(owner);
+  // A CronJob names its Jobs after the minute that they were due.
+  if (generator && /-[23]\d{7}$/.test(generator)) return named(Kinds.Job, generator);
   return generator && deploymentNameOf(generator) ? named(Kinds.ReplicaSet, generator) : undefined;
 }
 

@@ -30,16 +30,18 @@ export function troubledSince(pod: KubeObject): Moment {
 /** Whether a pod that has not finished is in trouble, and cannot be expected to get out of it alone. */
 export function isOverdue(cluster: Cluster, pod: KubeObject): boolean {
   const troubles = troublesOf(pod).filter(({ problem }) => problem.state !== 'terminated');
-  if (troubles.length === 0 || isQueued(pod)) return false;
+  if (troubles.length === 0 || isHeldOnPurpose(pod)) return false;
   const node = nodeOf(cluster, pod);
   if (node && isBrieflyDown(node)) return false;
   const isStranded = node !== undefined && outageOf(node) !== undefined;
   return isStranded || troubles.some((trouble) => !troubledSince(pod).isYoungerThan(graceFor(cluster, pod, trouble)));
 }
 
-/** Held back on purpose by a batch queue. */
-const isQueued = (pod: KubeObject) =>
-  conditionOf(pod, 'PodScheduled')?.reason === 'SchedulingGated' || pod.at('spec.schedulingGates.0').exists;
+/** By a batch queue, or as a paused virtual machine. */
+const isHeldOnPurpose = (pod: KubeObject) =>
+  conditionOf(pod, 'kubevirt.io/virtual-machine-unpaused')?.holds === false ||
+  conditionOf(pod, 'PodScheduled')?.reason === 'SchedulingGated' ||
+  pod.at('spec.schedulingGates.0').exists;
 
 function graceFor(cluster: Cluster, pod: KubeObject, trouble: PodTrouble): number {
   switch (trouble.problem.state) {

@@ -1,4 +1,4 @@
-import { problem, type Claim, type KubeObject, type Problem, type State } from '../contract/index.ts';
+import { counted, problem, type Claim, type KubeObject, type Problem, type State } from '../contract/index.ts';
 import { conditionOf } from './conditions.ts';
 import { containersOf, isReady, isTerminating, nodeNameOf, type Container } from './pods.ts';
 import { hasDied, isBetweenCrashes, restartsOf } from './restarts.ts';
@@ -94,7 +94,7 @@ function containerTrouble(pod: KubeObject, container: Container): PodTrouble | u
   if (START_ERRORS.test(reason)) return trouble('cannot-start', 'cannot be started');
 
   const restarts = restartsOf(container);
-  const crashes = `keeps crashing${restarts ? ` (${restarts} restart${restarts > 1 ? 's' : ''})` : ''}`;
+  const crashes = restarts === 0 ? 'has died' : `keeps crashing${restarts ? ` (${counted(restarts, 'restart')})` : ''}`;
   if (reason === 'CrashLoopBackOff' || (hasDied(container) && isReady(pod) !== true))
     return trouble('crashing', crashes);
   return isBetweenCrashes(pod, container) ? trouble('crashing', crashes, status.key('restartCount')) : undefined;

@@ -1,6 +1,7 @@
 import { quota } from '../../../analyzers/admission/quota.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { file } from '../../support/dump.ts';
 import { deployment, event, object } from '../../support/objects.ts';
 import { refused } from '../../support/pod-states.ts';
 
@@ -20,6 +21,24 @@ describeAnalyzer(quota, {
       cause: 'admission/quota-exceeded',
       says: 'limits.cpu',
       affects: ['Deployment shop/web', 'ReplicaSet shop/cart-7d9c8b6f5d'],
+    },
+    'a ReplicaSet that only a table of events names': {
+      given: [
+        file(
+          'paste.txt',
+          [
+            '$ kubectl -n shop get deploy',
+            'NAME   READY   UP-TO-DATE   AVAILABLE   AGE',
+            'web    0/2     0            0           3h',
+            '$ kubectl -n shop get events',
+            'LAST SEEN   TYPE      REASON         OBJECT                      MESSAGE',
+            `20s         Warning   FailedCreate   replicaset/web-7d9c8b6f5d   ${FULL}`,
+            '',
+          ].join('\n'),
+        ),
+      ],
+      root: 'ResourceQuota shop/team',
+      chain: ['Deployment', 'ReplicaSet', 'ResourceQuota'],
     },
     'pods without requests': {
       given: refused('shop/web', 'pods "x" is forbidden: failed quota: team: must specify limits.cpu for: app'),

@@ -1,5 +1,6 @@
 import { nodeNotReady } from '../../../analyzers/nodes/not-ready.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { file } from '../../support/dump.ts';
 import { condition, event, merge, node, pod } from '../../support/objects.ts';
 import { nodeWith, silentNode, unready } from '../../support/pod-states.ts';
 
@@ -26,6 +27,18 @@ describeAnalyzer(nodeNotReady, {
       given: [sick('[container runtime is down, PLEG is not healthy]')],
       root: 'Node worker-1',
       cause: 'nodes/runtime-down',
+    },
+    'a journal that says why the kubelet is silent': {
+      given: [
+        silentNode('worker-1'),
+        file(
+          'kubelet.log',
+          'Mar 10 11:59:40 worker-1 kubelet[812]: E0310 11:59:40.000000 812 run.go:74] "command failed" err="failed to run Kubelet: running with swap on is not supported"\n',
+        ),
+      ],
+      root: 'Node worker-1',
+      cause: 'nodes/swap-on',
+      confidence: 'proven',
     },
     'a reboot': {
       given: [merge(silentNode('worker-1', '12m'), updating), pod('shop/web', unready('12m'))],

@@ -38,6 +38,10 @@ describeAnalyzer(podHealth, {
       root: 'Pod kube-system/etcd-cp1',
       severity: 'critical',
     },
+    'restarts that are hours apart': {
+      given: [pod('shop/web', restarted(60, { ranFrom: '3h', ranTo: '30m', upSince: '30m' }))],
+      note: 'pods/restarts-often',
+    },
     'a pod that is still starting': {
       given: [pod('shop/web', waiting('ContainerCreating'), created('40s'))],
       note: 'pods/starting',

@@ -1,7 +1,7 @@
 import { probes } from '../../../analyzers/pods/probes.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { log } from '../../support/dump.ts';
-import { crashing, event, pod, waiting } from '../../support/objects.ts';
+import { condition, crashing, event, pod, waiting } from '../../support/objects.ts';
 import { container, unready } from '../../support/pod-states.ts';
 
 const probing = (kind, port) =>
@@ -42,6 +42,27 @@ describeAnalyzer(probes, {
       ],
       root: 'Pod shop/web',
       cause: 'pods/login-refused',
+    },
+    'a sidecar that outlasts the work': {
+      given: [
+        pod('ops/seed', unready(), {
+          status: {
+            containerStatuses: [
+              { name: 'app', state: { terminated: { exitCode: 0, reason: 'Completed' } } },
+              { name: 'proxy', ready: true, state: { running: {} } },
+            ],
+          },
+        }),
+      ],
+      root: 'Pod ops/seed',
+      cause: 'pods/sidecar-outlasts',
+    },
+    'a closed readiness gate': {
+      given: [
+        pod('shop/web', { status: { conditions: [condition('Ready', false, { reason: 'ReadinessGatesNotReady' })] } }),
+      ],
+      root: 'Pod shop/web',
+      cause: 'pods/readiness-gate',
     },
     'an init container that never finishes': {
       given: [migrating],

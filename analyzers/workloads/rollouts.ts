@@ -1,0 +1,51 @@
+import {
+  caution,
+  defineAnalyzer,
+  disruptive,
+  isKind,
+  kubectl,
+  nameOf,
+  remark,
+  type Cluster,
+  type Finding,
+  type KubeObject,
+  type Problem,
+} from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { isRolling, standingOf } from './standing.ts';
+
+export const rolloutCautions = defineAnalyzer({
+  id: 'workloads/rollouts',
+  summary: 'A stuck rollout needs care, whatever holds it up.',
+  description:
+    'Warns that the old pods of a Deployment are all that serves, and says when a StatefulSet will not replace a ' +
+    'broken pod even after its template has been corrected. Adds to an incident and never starts one.',
+  explain: {
+    *failing(failing, cluster) {
+      const workload = failing.detail ? undefined : cluster.get(failing.object);
+      if (workload && isKind(workload, Kinds.Deployment)) yield* mindOldPods(failing, cluster, workload);
+      if (workload && isKind(workload, Kinds.StatefulSet)) yield* mindStalePod(failing, cluster, workload);
+    },
+  },
+});
+
+function* mindOldPods(failing: Problem, cluster: Cluster, deployment: KubeObject): Generator<Finding> {
+  const { ready, stall, isShort } = standingOf(cluster, deployment);
+  if (ready === 0 || (isShort && !stall && !isRolling(deployment))) return;
+  const text = `Do not delete the ready pods of ${nameOf(deployment)}: they are all that serves until new ones come up.`;
+  yield caution(failing, { avoid: [disruptive(text)] });
+}
+
+/** An ordered rollout waits for its pod to become ready, even when that pod is of a template that is no more. */
+function* mindStalePod(failing: Problem, cluster: Cluster, set: KubeObject): Generator<Finding> {
+  const revisions = ['updateRevision', 'currentRevision'].map((key) => set.at(`status.${key}`).string());
+  if (revisions.includes(undefined)) return;
+  for (const pod of standingOf(cluster, set).overdue.slice(0, 1)) {
+    const revision = pod.label('controller-revision-hash');
+    if (!revision.exists || revisions.includes(revision.string())) continue;
+    const statement = `its template has changed since, but it will not replace ${pod.name} while that is unready`;
+    yield remark(failing, { statement, evidence: [revision] });
+    const text = `If the present template is the corrected one, delete ${nameOf(pod)} so that it is made anew. Its claims stay.`;
+    yield caution(failing, { beforeFix: [disruptive(text, kubectl('delete', pod))] });
+  }
+}
