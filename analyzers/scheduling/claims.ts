@@ -14,7 +14,7 @@ import { matchesTerms } from '../../src/views/fit.ts';
 import { backUp } from '../advice/change.ts';
 import { watchPods } from '../advice/workloads.ts';
 import { onRejection, type Rejection } from './rejection.ts';
-import { claimsOf, pinnedVolumesOf } from './volumes.ts';
+import { claimsOf, pinnedVolumesOf } from '../../src/views/volumes.ts';
 
 const NAMED_CLAIM = /persistentvolumeclaim "([\w.-]{1,253})" (not found|is being deleted|bound to non-existent)/;
 

@@ -13,7 +13,7 @@ import {
 import { isCordoned, networkOutageOf, outageOf, pressuresOn } from '../../src/views/nodes.ts';
 import { view } from '../../src/views/view.ts';
 import { onRejection, type Rejection } from './rejection.ts';
-import { pinnedVolumesOf } from './volumes.ts';
+import { pinnedVolumesOf } from '../../src/views/volumes.ts';
 
 /** One node coming back is enough, so a pod need not be tied to hundreds. */
 const MAX_NODES = 5;

@@ -24,7 +24,7 @@ import {
 import { selectorAt } from '../../src/views/selectors.ts';
 import { changeTemplate } from '../advice/workloads.ts';
 import type { Rejection } from './rejection.ts';
-import { pinnedVolumesOf } from './volumes.ts';
+import { pinnedVolumesOf } from '../../src/views/volumes.ts';
 
 /** What one clause of the scheduler's message comes down to. */
 export interface Verdict extends Claim {

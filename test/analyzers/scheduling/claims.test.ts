@@ -46,6 +46,13 @@ describeAnalyzer(pendingClaims, {
     },
   },
   quiet: {
-    'a claim that only waits for its pod': { given: [pending('1 Insufficient cpu'), claim('Pending')], incidents: 1 },
+    'a claim that only waits for its pod': {
+      given: [
+        pending('1 Insufficient cpu'),
+        claim('Pending', { storageClassName: 'late' }),
+        object(Kinds.StorageClass, 'late', { volumeBindingMode: 'WaitForFirstConsumer' }),
+      ],
+      incidents: 1,
+    },
   },
 });
