@@ -13,7 +13,7 @@ import {
   type ObjectRef,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { permits, reaches } from '../../src/kube/rbac.ts';
+import { permits, reaches, type Subject } from '../../src/kube/rbac.ts';
 import { auditedChanges } from '../../src/views/audit.ts';
 import { bindingsOf, bindingsTo, rulesOf, type Binding } from '../../src/views/rbac.ts';
 import { backUp } from '../advice/change.ts';
@@ -80,6 +80,9 @@ export function wrongNamespace(inquiry: Inquiry): NearMiss | undefined {
   return undefined;
 }
 
+const isInUse = ({ cluster }: Inquiry, { kind, name, namespace }: Subject) =>
+  kind !== 'ServiceAccount' || workloadsRunningAs(cluster, ref(Kinds.ServiceAccount, name, namespace)).length > 0;
+
 /** The package's own binding is for another account: either that name is wrong, or the workload's is. */
 export function wrongAccount(inquiry: Inquiry): NearMiss | undefined {
   const { cluster, principal, own, workloads } = inquiry;
@@ -92,7 +95,8 @@ export function wrongAccount(inquiry: Inquiry): NearMiss | undefined {
     );
     const meant = neighbour && ref(Kinds.ServiceAccount, neighbour.name, principal.namespace);
     if (!meant) {
-      if (kinship === 2) return misdirected(inquiry, binding, subjects[0]);
+      if (kinship === 2 && !subjects.some((subject) => isInUse(inquiry, subject)))
+        return misdirected(inquiry, binding, subjects[0]);
       continue;
     }
     if (kinship === 0 || workloadsRunningAs(cluster, meant).length > 0) continue;
@@ -240,6 +244,32 @@ export function missingBinding(inquiry: Inquiry): NearMiss | undefined {
         ? accesses
         : permittedBy(rules, accesses).filter((access) => !role.namespace || role.namespace === access.namespace),
     };
+  }
+  return undefined;
+}
+
+/** In a paste: somebody asked for the binding or role of the account's name, and the server did not find it. */
+export function askedForInVain({ cluster, principal, accesses, isComplete }: Inquiry): NearMiss | undefined {
+  const namespace = accesses[0]?.namespace;
+  const kinds = [Kinds.ClusterRoleBinding, Kinds.ClusterRole, ...(namespace ? [Kinds.RoleBinding, Kinds.Role] : [])];
+  for (const kind of kinds) {
+    const endings = kind.kind.endsWith('Binding') ? ['', '-binding', '-rolebinding'] : ['', '-role'];
+    for (const ending of endings) {
+      const wanted = ref(kind, principal.name + ending, kind.namespaced ? namespace : undefined);
+      const presence = cluster.lookup(wanted);
+      if (isComplete || presence.status !== 'absent' || cluster.listing(kind, wanted.namespace)) continue;
+      return {
+        id: kind.kind.endsWith('Binding') ? 'rbac/binding-missing' : 'rbac/role-missing',
+        root: problem(wanted, 'missing'),
+        title: `${nameOf(wanted)} does not exist`,
+        link: { statement: `would get its rights through ${nameOf(wanted)}, to judge by the name`, evidence: [] },
+        statement: 'does not exist',
+        evidence: presence.evidence,
+        isSure: false,
+        repair: [reversible('Restore its role and binding from the release that is installed.')],
+        repaired: [],
+      };
+    }
   }
   return undefined;
 }

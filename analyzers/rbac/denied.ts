@@ -31,19 +31,28 @@ import { managerOf } from '../../src/views/managers.ts';
 import { USER } from '../../src/views/rbac.ts';
 import { collectKinds } from '../advice/collect.ts';
 import { restoreThrough, undoneBy } from '../advice/managers.ts';
-import { missingBinding, unboundRoles, wrongAccount, wrongNamespace, wrongScope } from './binding-misses.ts';
+import {
+  askedForInVain,
+  missingBinding,
+  unboundRoles,
+  wrongAccount,
+  wrongNamespace,
+  wrongScope,
+} from './binding-misses.ts';
 import { inquire, type Inquiry, type NearMiss } from './inquiry.ts';
 import { canI, grantOnly } from './manifests.ts';
-import { danglingBindings, missingRole, missingRule, wrongRoleRef } from './role-misses.ts';
+import { danglingBindings, missingRole, missingRule, notAggregated, wrongRoleRef } from './role-misses.ts';
 
 /** From the reading that the objects force to the one that is merely left. */
 const READINGS = [
   wrongNamespace,
   wrongRoleRef,
+  notAggregated,
   missingRule('close'),
+  wrongAccount,
   missingBinding,
   missingRole('akin'),
-  wrongAccount,
+  askedForInVain,
   wrongScope,
   missingRule('any'),
   missingRole('any'),

@@ -7,11 +7,13 @@ import {
   listed,
   nameOf,
   objectKey,
+  readOnly,
   type KubeObject,
   type State,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { controllerOf, controllerSignatures, isCustom } from '../../src/views/controllers/index.ts';
+import { controllerSignatures, isCustom } from '../../src/views/controllers/index.ts';
+import { holdsOn } from '../../src/views/finalizers.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { view } from '../../src/views/view.ts';
 import { backUp } from '../advice/change.ts';
@@ -22,8 +24,7 @@ const OUT_OF_ACTION: readonly State[] = ['failing', 'stopped', 'missing', 'denie
 const pendingDeletions = view((cluster) => {
   const pending = new Map<string, KubeObject[]>();
   for (const object of cluster.having('metadata.deletionTimestamp').filter(isCustom)) {
-    const finalizers = object.at('metadata.finalizers').strings() ?? [undefined];
-    const controllers = finalizers.flatMap((finalizer) => controllerOf(cluster, object, finalizer).workload ?? []);
+    const controllers = holdsOn(cluster, object).flatMap(({ controller }) => controller.workload ?? []);
     for (const key of new Set(controllers.map(objectKey))) append(pending, key, object);
   }
   return pending;
@@ -44,7 +45,10 @@ export const resumedDeletion = defineAnalyzer({
       if (!pending) return;
       const what = listed(pending.map(nameOf));
       yield caution(down, {
-        beforeFix: pending.slice(0, 2).map(backUp),
+        beforeFix: [
+          ...pending.slice(0, 2).map(backUp),
+          readOnly(`Decide whether ${what} should really be deleted. Any repair of the controller lets that go ahead.`),
+        ],
         avoid: [
           irreversible(
             `Do not restore ${nameOf(controller)} until you are sure that ${what} should go. The deletion cannot be called off, and as soon as the controller works it removes all that belongs to ${pending.length > 1 ? 'them' : 'it'}.`,

@@ -1,4 +1,5 @@
 import {
+  isDefined,
   isSame,
   kubectl,
   listed,
@@ -164,25 +165,31 @@ export const missingRule =
     // An edit would be overwritten, or would hand the same right to others.
     const canEdit = !isAggregated && holders.length === 1 && !isBuiltIn(role, role);
     const patch = addTo(role, 'rules', rulesFor(accesses), rulesOf(role).rules.length === 0);
-    return (
-      (isAggregated ? unlabelledSource(inquiry, role) : undefined) ?? {
-        id: 'rbac/rule-missing',
-        root: problem(role, 'misconfigured'),
-        title: `${nameOf(role)} does not let it ${describeAccess(first.access)}`,
-        link: {
-          statement: `gets its rights from ${nameOf(role)}`,
-          evidence: [bindingsTo(inquiry.cluster, role)[0]?.object],
-        },
-        statement: listed([...new Set(best.nearest.map(({ access, part }) => lackOf(access, part)))], 2),
-        evidence: [first.rule?.field ?? role],
-        isSure: isClose || (best.kinship > 0 && !second),
-        repair: canEdit ? [backUp(role), reversible('Add what was denied to the role.', patch)] : [],
-        repaired: canEdit ? accesses : [],
-      }
-    );
+    return {
+      id: 'rbac/rule-missing',
+      root: problem(role, 'misconfigured'),
+      title: `${nameOf(role)} does not let it ${describeAccess(first.access)}`,
+      link: {
+        statement: `gets its rights from ${nameOf(role)}`,
+        evidence: [bindingsTo(inquiry.cluster, role)[0]?.object],
+      },
+      statement: listed([...new Set(best.nearest.map(({ access, part }) => lackOf(access, part)))], 2),
+      evidence: [first.rule?.field ?? role],
+      isSure: isClose || (best.kinship > 0 && !second),
+      repair: canEdit ? [backUp(role), reversible('Add what was denied to the role.', patch)] : [],
+      repaired: canEdit ? accesses : [],
+    };
   };
 
 /** An aggregated role gets its rules from roles with a label, and the one that has these rules lacks it. */
+export function notAggregated(inquiry: Inquiry): NearMiss | undefined {
+  return inquiry.own
+    .flatMap(({ rolePresence: presence }) => (presence.status === 'present' ? presence.object : []))
+    .filter((role) => role.at('aggregationRule').exists)
+    .map((role) => unlabelledSource(inquiry, role))
+    .find(isDefined);
+}
+
 function unlabelledSource(inquiry: Inquiry, target: KubeObject): NearMiss | undefined {
   const { cluster, accesses } = inquiry;
   const selectors = target.at('aggregationRule.clusterRoleSelectors').items();

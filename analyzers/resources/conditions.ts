@@ -36,6 +36,8 @@ const PIPELINES = /^(tekton\.dev|build\.openshift\.io|shipwright\.io|argoproj\.i
 const SAYS_WHY =
   /\b(fail|error|invalid|unable|cannot|can't|could ?n[o']t|denied|refused|unauthori[sz]ed|forbidden|missing|not found|no such|unsupported|not (allowed|supported|valid)|must |expired|exceed|conflict|already|timeout|timed out)/i;
 
+const SAYS_NOTHING = /wait|pending|progress|not (yet )?(ready|available|healthy)|unavailable|creating|initiali[sz]ing/i;
+
 export const resourceConditions = defineAnalyzer({
   id: 'resources/conditions',
   summary: 'A custom resource of any kind reports that it does not work.',
@@ -71,14 +73,16 @@ export const resourceConditions = defineAnalyzer({
         statement: `reports ${failure.summary}`,
         collect: collectFor(cluster, object),
       };
-      const reason = SAYS_WHY.test(failure.message)
-        ? failure.evidence
-        : complaintsOf(cluster, failing).find(({ text }) => SAYS_WHY.test(text));
+      const reason =
+        SAYS_WHY.test(failure.message) ||
+        (failure.message.includes(' ') && !failure.isWaiting && !SAYS_NOTHING.test(failure.message))
+          ? failure.evidence
+          : complaintsOf(cluster, failing).find(({ text }) => SAYS_WHY.test(text));
       yield deadEnd(failing, {
         ...shared,
         id: 'resources/not-ready',
         rank: 'fallback',
-        title: `${nameOf(object)} does not say why`,
+        title: `the status of ${object.name} does not say why`,
         evidence: [failure.evidence],
       });
       if (!reason || failure.isStale) return;
@@ -86,7 +90,7 @@ export const resourceConditions = defineAnalyzer({
         ...shared,
         id: 'resources/reports-error',
         rank: 'fallback',
-        title: `its controller reports ${failure.summary}`,
+        title: `the controller of ${object.name} reports ${failure.summary}`,
         evidence: [reason],
         fix: [
           backUp(object),

@@ -7,8 +7,8 @@ import { isCustom } from '../../src/views/controllers/index.ts';
 
 /** Other domains know what the conditions of these mean, and which of them are only advice. */
 const SPOKEN_FOR_GROUPS =
-  /^((config|operator|controlplane\.operator|machineconfiguration|machine|hypershift|route|apps|image|imageregistry\.operator|samples\.operator)\.openshift\.io|(packages\.)?operators\.coreos\.com|operator\.tigera\.io|(crd\.)?projectcalico\.org|([a-z]+\.)?cluster\.x-k8s\.io)$/;
-const SPOKEN_FOR_KINDS = [Kinds.Application, Kinds.CephCluster];
+  /^((config|operator|controlplane\.operator|machineconfiguration|machine|hypershift|tuned|route|apps|image|imageregistry\.operator|samples\.operator)\.openshift\.io|(packages\.)?operators\.coreos\.com|operator\.tigera\.io|(crd\.)?projectcalico\.org|([a-z]+\.)?cluster\.x-k8s\.io)$/;
+const SPOKEN_FOR_KINDS = [Kinds.Application, Kinds.CephCluster, { group: 'longhorn.io', kind: 'Volume' }];
 
 /** Whether all that is known of a kind is what it says of itself. */
 export const isGeneric = (kind: GroupKind): boolean =>

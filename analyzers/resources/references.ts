@@ -41,7 +41,7 @@ function readReference(cluster: Cluster, from: KubeObject, key: string, field: F
   const group = text('group') ?? text('apiGroup') ?? (apiVersion && groupOf(apiVersion));
   const kind = written
     ? (cluster.resolveKind(`${written}.${group ?? from.group}`) ??
-      (group ? { group, kind: written } : cluster.resolveKind(written)))
+      (group ? undefined : cluster.resolveKind(written)) ?? { group: group ?? from.group, kind: written })
     : kindImpliedBy(cluster, key, from);
   const isGlobal =
     kind &&

@@ -2,7 +2,7 @@ import { ref, type Cluster, type ObjectRef } from '../../src/contract/index.ts';
 import type { ApiError } from '../../src/kube/api-errors/index.ts';
 import { guessPlural, Kinds } from '../../src/kube/kinds.ts';
 import { isCustom } from '../../src/views/controllers/index.ts';
-import { bindingsOf } from '../../src/views/rbac.ts';
+import { rulesOf } from '../../src/views/rbac.ts';
 
 /** Kubernetes serves these groups itself, so no CRD could supply a version that it has dropped. */
 const BUILT_IN =
@@ -14,8 +14,8 @@ export const groupOfCrd = ({ name }: ObjectRef): string => name.split('.').slice
 
 /** An informer's error has only the Go type. The rules that were written for it have the group. */
 function groupGrantedFor(cluster: Cluster, plural: string): string | undefined {
-  return bindingsOf(cluster)
-    .flatMap(({ rules }) => rules)
+  return [...cluster.list(Kinds.ClusterRole), ...cluster.list(Kinds.Role)]
+    .flatMap((role) => rulesOf(role).rules)
     .find(({ resources, apiGroups }) => apiGroups.length === 1 && resources.includes(plural))?.apiGroups[0];
 }
 

@@ -3,13 +3,17 @@ import { MINUTE } from '../kube/durations.ts';
 import { errorKey, FAMILIES, parseApiErrors, type ApiError } from '../kube/api-errors/index.ts';
 import { isCurrent } from './logs.ts';
 
+/** Control planes miss these by the hundred while all is well. */
+const isChatter = (error: ApiError) =>
+  error.type === 'not-found' && /^(pod|node|event|endpoint|replicaset|(cluster)?role)s?(\.|$)/i.test(error.resource);
+
 /** One for each family, so that a flood of one kind of error cannot push the others out of a log's folds. */
 export const apiErrorSignatures: readonly Signature[] = Object.entries(FAMILIES).map(([family, forms]) => ({
   id: `api-error/${family}`,
   literals: [...new Set(forms.flatMap(({ literals }) => literals))],
   pattern: {
     exec(text) {
-      const errors = parseApiErrors(text, forms);
+      const errors = parseApiErrors(text, forms).filter((error) => !isChatter(error));
       return errors.length > 0 ? { groups: { errors: errors.map(errorKey).join() } } : null;
     },
   },

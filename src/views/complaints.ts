@@ -22,7 +22,8 @@ import { Kinds } from '../kube/kinds.ts';
 import { isBadCondition } from '../kube/polarity.ts';
 import { errorsLoggedIn } from './api-errors.ts';
 import { currentConditionsOf } from './conditions.ts';
-import { controllerOf, controllerSignatures, isCustom } from './controllers/index.ts';
+import { controllerOf, controllerSignatures, isCustom, type Controller } from './controllers/index.ts';
+import { holdsOn } from './finalizers.ts';
 import { isAtEnd, isCurrent, isRecent, logsUnder, matchesIn } from './logs.ts';
 import { isWorkload, workloadOf } from './owners.ts';
 import { troublesOf } from './pod-troubles.ts';
@@ -216,13 +217,15 @@ export const isAboutKind = (error: ApiError): boolean =>
     ? ['list', 'watch'].includes(error.access.verb)
     : ['not-served', 'conversion-failed'].includes(error.type);
 
-function fromController(cluster: Cluster, { object, state }: Problem): Complaint[] {
-  const finalizers = state === 'deletion-stuck' ? cluster.get(object)?.at('metadata.finalizers').strings() : undefined;
-  const finalizer = finalizers?.find(
-    (one) => !/^(foregroundDeletion|orphan)$|(^|\.)(kubernetes|k8s)\.io(\/|$)/.test(one),
-  );
-  if (!finalizer && !isCustom(object)) return [];
-  const { workload, health } = controllerOf(cluster, object, finalizer);
+function controllerBehind(cluster: Cluster, { object, state }: Problem): Controller | undefined {
+  const holder =
+    state === 'deletion-stuck' ? holdsOn(cluster, object).find(({ controller }) => controller.workload) : undefined;
+  return holder?.controller ?? (isCustom(object) ? controllerOf(cluster, object) : undefined);
+}
+
+function fromController(cluster: Cluster, problem: Problem): Complaint[] {
+  const { object } = problem;
+  const { workload, health } = controllerBehind(cluster, problem) ?? {};
   // The last words of a controller that is down explain the controller, and it explains the rest.
   if (!workload || health === 'failing') return [];
   return logsUnder(cluster, workload).flatMap((log) => {

@@ -24,10 +24,12 @@ export const GATES: readonly Form[] = [
   {
     literals: ['failed calling webhook', 'failed calling admission webhook'],
     pattern: /failed calling (?:admission )?webhook "(?<webhook>[^"]{1,253})"/g,
-    read: ({ webhook = '' }, { before, after }) =>
-      before.includes('failing open')
-        ? []
-        : { type: 'webhook-failed', webhook, service: serviceCalledIn(after), causes: [] },
+    read: ({ webhook = '' }, { after }) => ({
+      type: 'webhook-failed',
+      webhook,
+      service: serviceCalledIn(after),
+      causes: [],
+    }),
   },
   {
     literals: ['conversion webhook for'],

@@ -29,6 +29,8 @@ interface Found {
 /** The errors that a condition, event or log line reports, in the order in which it names them. */
 export function parseApiErrors(message: string, forms: readonly Form[] = FORMS): ApiError[] {
   const text = unescaped(message.slice(0, MAX_TEXT));
+  // The API server went on without the webhook, so nothing was blocked.
+  if (text.includes('Failed calling webhook, failing open')) return [];
   const found: Found[] = [];
   for (const form of forms) {
     if (!form.literals.some((literal) => text.includes(literal))) continue;

@@ -30,7 +30,9 @@ const candidatesByWord = view((cluster) => {
   for (const workload of candidatesOf(cluster)) {
     if (!RUNS_CONTROLLERS.test(workload.name) || AUXILIARY.test(workload.name)) continue;
     const own = productWords(workload.name);
-    for (const word of productWords(`${workload.name} ${workload.namespace ?? ''} ${imageNamesOf(cluster, workload)}`))
+    // Many products share a namespace, so it speaks only for a workload that is called no more than `operator`.
+    const home = own.length === 0 ? (workload.namespace ?? '') : '';
+    for (const word of productWords(`${workload.name} ${home} ${imageNamesOf(cluster, workload)}`))
       append(index, word, { workload, isInName: own.includes(word) });
   }
   return index;
