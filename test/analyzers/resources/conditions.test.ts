@@ -1,0 +1,111 @@
+import { expect } from 'vitest';
+import { resourceConditions } from '../../../analyzers/resources/conditions.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { ago, condition, object } from '../../support/objects.ts';
+import { controller } from '../../support/rbac.ts';
+import { notReady, reporting, store, STORE } from './kinds.ts';
+
+const root = 'Store shop/orders';
+const backup = (name, age, phase) =>
+  object({ group: 'velero.io', kind: 'Backup' }, `velero/${name}`, {
+    metadata: { creationTimestamp: ago(age) },
+    status: { phase, completionTimestamp: ago(age) },
+  });
+
+describeAnalyzer(resourceConditions, {
+  fires: {
+    'a message that says what is wrong': {
+      given: [store(notReady('InvalidSpec', 'replicas must be odd'))],
+      root,
+      cause: 'resources/reports-error',
+      confidence: 'likely',
+      severity: 'major',
+      says: 'replicas must be odd',
+    },
+    'a message that does not': {
+      given: [store(notReady('Waiting', 'waiting for members')), controller('db/tidepool-operator', [])],
+      root,
+      confidence: 'unresolved',
+      collect: 'logs deployment/tidepool-operator',
+    },
+    'a condition that is bad when true': {
+      given: [store(reporting(condition('ReconcileError', true, { message: 'cannot parse size' })))],
+      root,
+    },
+    'ready but degraded': {
+      given: [
+        store(reporting(condition('Ready', true), condition('Degraded', true, { message: 'one member failed' }))),
+      ],
+      root,
+      severity: 'minor',
+    },
+    'a phase alone': {
+      given: [store({ status: { phase: 'Failed', message: 'invalid licence' } })],
+      root,
+      says: 'invalid licence',
+    },
+    'a route that its gateway does not accept': {
+      given: [
+        object({ group: 'gateway.networking.k8s.io', kind: 'HTTPRoute' }, 'shop/web', {
+          status: { parents: [{ conditions: [condition('Accepted', false, { reason: 'NotAllowedByListeners' })] }] },
+        }),
+      ],
+      root: 'HTTPRoute shop/web',
+    },
+    'many with one reason': {
+      given: ['a', 'b', 'c'].map((name) =>
+        object(STORE, `shop/${name}`, notReady('LicenceExpired', `licence of ${name} expired`)),
+      ),
+      root: 'Store shop/a',
+      check: (_, { roots }) => expect(roots).toHaveLength(3),
+    },
+    'two with different reasons': {
+      given: [
+        store(notReady('InvalidSpec', 'bad size')),
+        object(STORE, 'shop/users', notReady('LicenceExpired', 'expired')),
+      ],
+      root,
+      incidents: 2,
+    },
+    'the latest backup': {
+      given: [backup('mon', '30h', 'Completed'), backup('tue', '6h', 'PartiallyFailed')],
+      root: 'Backup velero/tue',
+      severity: 'minor',
+    },
+    'a backup that a later one made good': {
+      given: [backup('mon', '20h', 'Failed'), backup('tue', '6h', 'Completed')],
+      note: 'resources/failed-runs',
+    },
+    'one that was just created': {
+      given: [store(notReady('Creating', 'starting members', { since: '2m' }))],
+      note: 'resources/settling',
+    },
+    'a status from before the last edit': {
+      given: [
+        store(notReady('InvalidSpec', 'bad size', { observedGeneration: 3 }), { metadata: { generation: 4 } }),
+        controller('db/tidepool-operator', []),
+      ],
+      note: 'resources/stale-status',
+    },
+  },
+  quiet: {
+    'healthy conditions of either polarity': {
+      given: [
+        store(
+          reporting(
+            condition('Ready', true),
+            condition('Degraded', false, { message: 'Degraded: none' }),
+            condition('Progressing', false),
+            condition('NoErrors', true),
+          ),
+        ),
+      ],
+    },
+    'an option that a ready resource does without': {
+      given: [store(reporting(condition('Ready', true), condition('BackupReady', false, { reason: 'NotFound' })))],
+    },
+    'a suspended one': { given: [store(notReady('Failed', 'old error'), { spec: { suspend: true } })] },
+    'a hibernating one': { given: [store(notReady('Hibernating', 'members are stopped'))] },
+    'one without a status': { given: [store()] },
+  },
+});

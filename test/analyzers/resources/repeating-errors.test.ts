@@ -1,0 +1,52 @@
+import { repeatingErrors } from '../../../analyzers/resources/repeating-errors.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { file, log } from '../../support/dump.ts';
+import { ago, deployment, node } from '../../support/objects.ts';
+import { controller, forbidden, repeated } from '../../support/rbac.ts';
+
+const [uncollected] = deployment('ops/mover').pods;
+const noJobs = `E0310 11:59:00.000000 1 reflector.go:150] failed to list *v1.Job: ${forbidden('ops/mover', 'list', 'jobs.batch')}`;
+const noKind =
+  'E0310 11:59:00.000000 1 reflector.go:150] Failed to watch *v1.Store: the server could not find the requested resource (get stores.tidepool.io)';
+const minutes = (from, to, line) =>
+  Array.from({ length: from - to }, (_, index) => `${ago(`${from - index}m`)} ${line}\n`).join('');
+
+describeAnalyzer(repeatingErrors, {
+  fires: {
+    'the log of a pod that was not collected': {
+      given: [log(uncollected, repeated(noJobs))],
+      root: 'ServiceAccount ops/mover',
+      confidence: 'unresolved',
+      affects: ['Deployment ops/mover'],
+    },
+    'a loose file with a denial': {
+      given: [file('output.log', minutes(30, 0, noJobs))],
+      root: 'ServiceAccount ops/mover',
+    },
+    'a loose file with a missing kind': {
+      given: [file('output.log', minutes(30, 0, noKind))],
+      root: 'CustomResourceDefinition stores.tidepool.io',
+    },
+    'a fatal last line': {
+      given: [log(uncollected, ['starting', 'fatal: configmaps "plan" not found'])],
+      root: 'ConfigMap ops/plan',
+    },
+    'a ready operator whose kind was deleted': {
+      given: [controller('db/tidepool-operator', repeated(noKind))],
+      root: 'CustomResourceDefinition stores.tidepool.io',
+    },
+  },
+  quiet: {
+    'an error that stopped': {
+      given: [
+        file('output.log', minutes(60, 15, noJobs) + minutes(15, 0, 'I0310 11:59:00.000000 1 sync.go:9] synced')),
+      ],
+    },
+    'a log that ended long before the capture': {
+      given: [node('worker-1'), log(uncollected, repeated(noJobs), { endedAgo: '9h' })],
+    },
+    'an optional object': {
+      given: [log(uncollected, repeated('I0310 11:59:00.000000 1 config.go:9] configmaps "extras" not found'))],
+    },
+  },
+});
