@@ -15,6 +15,8 @@ export interface Signature {
    * It must run in linear time: bound every repetition that could be retried.
    */
   readonly pattern: { exec(text: string): { groups?: Record<string, string | undefined> } | null };
+  /** The pattern may tell apart lines that differ only in their time of day, so it must be tried on each. */
+  readonly seesTimes?: boolean;
 }
 
 /** Whose output a log is, as far as the input tells. */

@@ -1,6 +1,6 @@
 import type { Signature } from '../contract/index.ts';
-import { countNewlines, NEWLINE, type Passage, type Span } from '../documents/index.ts';
-import { lineText } from './line-text.ts';
+import { NEWLINE, type Passage, type Span } from '../documents/index.ts';
+import { VerdictCache, type LineVerdicts, type Match } from './matcher.ts';
 import { Prefilter } from './prefilter.ts';
 import { Tails, type Tail } from './tails.ts';
 
@@ -21,7 +21,7 @@ export interface KeptLine {
 
 export interface Fold {
   readonly signature: string;
-  readonly captures: Record<string, string | undefined>;
+  readonly captures: Match['captures'];
   readonly count: number;
   readonly first: KeptLine;
   readonly last: KeptLine;
@@ -40,6 +40,7 @@ export interface ScannedLog {
 /** Matches every analyzer's signatures in one pass over each log. */
 export class LogScanner {
   private readonly prefilter = new Prefilter<Signature>();
+  private readonly cache = new VerdictCache();
   private readonly tails = new Tails();
 
   constructor(
@@ -51,7 +52,7 @@ export class LogScanner {
 
   /** `firstLine` is for a log that starts in the middle of a file. */
   open(firstLine = 1): LogScan {
-    return new LogScan(this.prefilter, this.tails, this.maxLineBytes, firstLine);
+    return new LogScan(this.prefilter, this.cache, this.tails, this.maxLineBytes, firstLine);
   }
 }
 
@@ -64,6 +65,8 @@ interface OpenFold {
   count: number;
   first: KeptLine;
   last: KeptLine;
+  /** The number of the last matching line, which `last` catches up with at the end of each chunk. */
+  lastSeen: number;
 }
 
 /** One log being read. Chunks may end anywhere. */
@@ -76,6 +79,7 @@ export class LogScan {
 
   constructor(
     private readonly prefilter: Prefilter<Signature>,
+    private readonly cache: VerdictCache,
     private readonly tails: Tails,
     private readonly maxLineBytes: number,
     private readonly firstLine: number,
@@ -96,7 +100,13 @@ export class LogScan {
   end(): ScannedLog {
     if (this.unfinishedLine.length > 0) this.finishLine(EMPTY);
     const folds = [...this.folds].flatMap(([{ id }, byCaptures]) =>
-      [...byCaptures.values()].map((fold) => ({ signature: id, ...fold })),
+      [...byCaptures.values()].map(({ captures, count, first, last }) => ({
+        signature: id,
+        captures,
+        count,
+        first,
+        last,
+      })),
     );
     return {
       firstLine: this.firstLine,
@@ -122,45 +132,43 @@ export class LogScan {
   /** `lines` ends with a line break. */
   private scan(lines: Buffer): void {
     const latest = new Map<OpenFold, Hit>();
-    const tried = new Set<Signature>();
-    let hit: Hit = { start: 0, end: -1, number: this.firstLine + this.lineCount };
-    let text = '';
+    let hit: Hit = { start: -1, end: -1, number: this.firstLine + this.lineCount - 1 };
+    let line: { raw: string; verdicts: LineVerdicts; tried: Signature[] } | undefined;
     this.prefilter.search(lines, (position, signature) => {
-      if (position > hit.end) {
-        const start = lines.lastIndexOf(NEWLINE, position) + 1;
-        const number = hit.number + countNewlines(lines, hit.start, start);
-        hit = { start, end: lines.indexOf(NEWLINE, position), number };
-        text = lineText(lines.toString('utf8', start, Math.min(hit.end, start + MAX_MATCHED_BYTES)));
-        tried.clear();
+      if (!line || position > hit.end) {
+        hit = lineAround(lines, position, hit);
+        const raw = lines.toString('utf8', hit.start, Math.min(hit.end, hit.start + MAX_MATCHED_BYTES));
+        line = { raw, verdicts: this.cache.verdictsOn(raw), tried: [] };
       }
-      if (tried.has(signature)) return;
-      tried.add(signature);
-      const match = signature.pattern.exec(text);
-      if (match) latest.set(this.count(signature, { ...match.groups }, lines, hit), hit);
+      if (line.tried.includes(signature)) return;
+      line.tried.push(signature);
+      const match = line.verdicts.matchOf(signature, line.raw);
+      if (match) latest.set(this.count(signature, match, lines, hit), hit);
     });
     // Only now, because a line that repeats all the time would otherwise be copied every time.
     for (const [fold, last] of latest) if (fold.last.number !== last.number) fold.last = this.keepLine(lines, last);
-    this.lineCount = hit.number - this.firstLine + countNewlines(lines, hit.start);
+    this.lineCount = lineAround(lines, lines.length - 1, hit).number - this.firstLine + 1;
     this.tail = this.tails.extend(this.tail, lines);
   }
 
-  private count(signature: Signature, captures: Fold['captures'], lines: Buffer, hit: Hit): OpenFold {
+  private count(signature: Signature, { captures, key }: Match, lines: Buffer, hit: Hit): OpenFold {
     const byCaptures = this.folds.get(signature) ?? new Map<string, OpenFold>();
-    this.folds.set(signature, byCaptures);
-    const key = Object.values(captures).join('\0');
     let fold = byCaptures.get(key);
     if (!fold) {
+      if (byCaptures.size === MAX_FOLDS) this.dropStalest(signature, byCaptures);
       const line = this.keepLine(lines, hit);
-      fold = { captures, count: 0, first: line, last: line };
+      fold = { captures, count: 0, first: line, last: line, lastSeen: 0 };
+      this.folds.set(signature, byCaptures.set(key, fold));
     }
     fold.count++;
-    byCaptures.delete(key);
-    byCaptures.set(key, fold);
-    if (byCaptures.size > MAX_FOLDS) {
-      byCaptures.delete(byCaptures.keys().next().value ?? '');
-      this.overflowed.add(signature.id);
-    }
+    fold.lastSeen = hit.number;
     return fold;
+  }
+
+  private dropStalest({ id }: Signature, byCaptures: Map<string, OpenFold>): void {
+    const [stalest] = [...byCaptures].reduce((a, b) => (b[1].lastSeen < a[1].lastSeen ? b : a));
+    byCaptures.delete(stalest);
+    this.overflowed.add(id);
   }
 
   /** Keeps the lines before, and none after: those may be in the next chunk, and a report must not depend on that. */
@@ -183,4 +191,15 @@ export class LogScan {
       number,
     };
   }
+}
+
+/** Walks on from an earlier line to the one that holds `position`. */
+function lineAround(lines: Buffer, position: number, from: Hit): Hit {
+  let { start, end, number } = from;
+  while (end < position) {
+    start = end + 1;
+    end = lines.indexOf(NEWLINE, start);
+    number++;
+  }
+  return { start, end, number };
 }

@@ -11,6 +11,7 @@ export function compileSignature(id: string, source: string): Signature {
   return {
     id,
     literals: literal ? [literal] : [],
+    seesTimes: true,
     pattern: {
       exec(text) {
         const matcher = pattern.matcher(text);
