@@ -69,7 +69,7 @@ export function evictionOf(cluster: Cluster, target: ObjectRef): Eviction<Budget
     {
       phase: pod?.at('status.phase').string(),
       isTerminating: pod !== undefined && isTerminating(pod),
-      isReady: pod && isReady(pod),
+      isReady: pod && (isReady(pod) ?? (pod.at('status').complete ? false : undefined)),
     },
     budgetsIn(cluster, target.namespace).flatMap((budget) => {
       const selects = guards(budget, pod);
