@@ -18,12 +18,13 @@ import {
   type KubeObject,
   type Problem,
 } from '../../src/contract/index.ts';
+import { HOUR } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { isStuck } from '../../src/views/drain-progress.ts';
 import { drains } from '../../src/views/drains.ts';
 import { isFailing } from '../../src/views/health.ts';
-import { machineDrains } from '../../src/views/machine-drains.ts';
+import { machineDrains, type MachineDrain } from '../../src/views/machine-drains.ts';
 import { view } from '../../src/views/view.ts';
 import { verify } from '../advice/change.ts';
 
@@ -35,14 +36,11 @@ export const machineDrain = defineAnalyzer({
   description: 'Reads Machines of the Machine API and of Cluster API. Quiet while the drain makes progress.',
 
   *run(cluster) {
-    for (const { machine, since, evidence } of stuckMachines(cluster)) {
-      yield symptom(problem(machine, 'deletion-stuck'), {
-        title: `Machine ${machine.name} cannot be deleted`,
-        severity: 'major',
-        since,
-        statement: '',
-        evidence: [evidence],
-      });
+    yield* stuckMachines(cluster).map(cannotBeDeleted);
+    for (const machine of cluster.list(Kinds.Machine)) {
+      const since = machine.at('metadata.deletionTimestamp');
+      if (!since.exists || since.isYoungerThan(HOUR) || !machine.at('spec.lifecycleHooks.preDrain.0').exists) continue;
+      yield cannotBeDeleted({ machine, since, evidence: since });
     }
   },
 
@@ -69,6 +67,15 @@ export const machineDrain = defineAnalyzer({
     },
   },
 });
+
+const cannotBeDeleted = ({ machine, since, evidence }: Pick<MachineDrain, 'machine' | 'since' | 'evidence'>) =>
+  symptom(problem(machine, 'deletion-stuck'), {
+    title: `Machine ${machine.name} cannot be deleted`,
+    severity: 'major',
+    since,
+    statement: '',
+    evidence: [evidence],
+  });
 
 const stuckMachines = view((cluster) =>
   machineDrains(cluster).filter(({ node }) => {

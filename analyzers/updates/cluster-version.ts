@@ -34,7 +34,7 @@ const OPERATOR_LISTS = [
 ];
 const WORKLOAD = /\b(deployment|daemonset) "?([a-z0-9-]{1,63})\/([a-z0-9.-]{1,253})/gi;
 
-export const clusterVersion = defineAnalyzer({
+export const clusterVersionHealth = defineAnalyzer({
   id: 'updates/cluster-version',
   summary: 'The ClusterVersion is failing, or its upgrade waits for something that is stuck.',
   description:

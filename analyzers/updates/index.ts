@@ -1,5 +1,5 @@
 import type { Analyzer } from '../../src/contract/index.ts';
-import { clusterVersion } from './cluster-version.ts';
+import { clusterVersionHealth } from './cluster-version.ts';
 import { kubeletSkew } from './kubelet-skew.ts';
 import { nodeDegraded } from './node-degraded.ts';
 import { machineConfigOperator } from './operator.ts';
@@ -8,7 +8,7 @@ import { releaseRefused } from './release.ts';
 import { renderedConfig } from './rendered-config.ts';
 
 export const updatesAnalyzers: readonly Analyzer[] = [
-  clusterVersion,
+  clusterVersionHealth,
   releaseRefused,
   machineConfigOperator,
   poolHealth,

@@ -22,10 +22,10 @@ import {
 import { Kinds } from '../../src/kube/kinds.ts';
 import { compareVersions } from '../../src/kube/versions.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
-import { poolNameOf } from '../../src/views/machine-config.ts';
+import { isBehind, isPaused, poolNameOf } from '../../src/views/machine-config.ts';
 import { allowedLag, kubeletSkews, type KubeletSkew } from '../../src/views/upgrades.ts';
 import { view } from '../../src/views/view.ts';
-import { isBehind, isPaused, isTroubled, stuckNode } from './pool-troubles.ts';
+import { isTroubled, stuckNode } from './pool-troubles.ts';
 
 const skewsByNode = view((cluster) => new Map(kubeletSkews(cluster).map((skew) => [skew.node.name, skew])));
 const newestKubelet = view(

@@ -12,9 +12,9 @@ import {
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { drains } from '../../src/views/drains.ts';
-import { degradations, mcoField } from '../../src/views/machine-config.ts';
+import { degradations, isPaused, mcoField } from '../../src/views/machine-config.ts';
 import { isCordoned } from '../../src/views/nodes.ts';
-import { isPaused, isTroubled, stuckNode } from './pool-troubles.ts';
+import { isTroubled, stuckNode } from './pool-troubles.ts';
 
 export const MACHINE_CONFIG = ref(Kinds.ClusterOperator, 'machine-config');
 

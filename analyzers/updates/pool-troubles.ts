@@ -18,6 +18,8 @@ import { isFailing } from '../../src/views/health.ts';
 import {
   daemonOn,
   degradations,
+  isBehind,
+  isPaused,
   isUpdating,
   MCO_CONTROLLER,
   mcoField,
@@ -35,17 +37,6 @@ const PLANNED_PAUSE = DAY;
 export interface Holdup extends Claim {
   readonly problem: Problem;
   readonly confidence?: Certainty;
-}
-
-export const isBehind = (pool: KubeObject): boolean =>
-  conditionOf(pool, 'Updated')?.holds === false || conditionOf(pool, 'Updating')?.holds === true;
-
-/** A table does not show the pause, but nothing else leaves a pool neither updated, updating nor degraded. */
-export function isPaused(pool: KubeObject): boolean {
-  const paused = pool.at('spec.paused');
-  return paused.unknown
-    ? ['Updated', 'Updating', 'Degraded'].every((type) => conditionOf(pool, type)?.holds === false)
-    : paused.boolean() === true;
 }
 
 export function isPauseForgotten(cluster: Cluster, pool: KubeObject): boolean {

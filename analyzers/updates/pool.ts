@@ -19,12 +19,19 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf, type Condition } from '../../src/views/conditions.ts';
-import { MCO_NAMESPACE, mcoField, nodesOfPool, poolDegradedCondition } from '../../src/views/machine-config.ts';
+import {
+  isBehind,
+  isPaused,
+  MCO_NAMESPACE,
+  mcoField,
+  nodesOfPool,
+  poolDegradedCondition,
+} from '../../src/views/machine-config.ts';
 import { isCordoned } from '../../src/views/nodes.ts';
 import { backUp, verify } from '../advice/change.ts';
 import { collectKinds, collectNamespace, collectObject } from '../advice/collect.ts';
 import { blameConfig, changedConfigOf } from './bad-config.ts';
-import { holdupsOf, isBehind, isPaused, isTroubled, stuckNode } from './pool-troubles.ts';
+import { holdupsOf, isTroubled, stuckNode } from './pool-troubles.ts';
 
 export const poolHealth = defineAnalyzer({
   id: 'updates/pool',

@@ -156,3 +156,14 @@ export const poolDegradedCondition = (pool: KubeObject) =>
     .map((type) => conditionOf(pool, type))
     .filter(isDefined)
     .find(({ holds }) => holds);
+
+export const isBehind = (pool: KubeObject): boolean =>
+  conditionOf(pool, 'Updated')?.holds === false || conditionOf(pool, 'Updating')?.holds === true;
+
+/** A table does not show the pause, but nothing else leaves a pool neither updated, updating nor degraded. */
+export function isPaused(pool: KubeObject): boolean {
+  const paused = pool.at('spec.paused');
+  return paused.unknown
+    ? ['Updated', 'Updating', 'Degraded'].every((type) => conditionOf(pool, type)?.holds === false)
+    : paused.boolean() === true;
+}

@@ -21,7 +21,7 @@ export interface ApiVersion {
 }
 
 const kubeletOf = (node: KubeObject) => node.at('status.nodeInfo.kubeletVersion');
-const isControlPlane = (node: KubeObject) =>
+export const isControlPlane = (node: KubeObject): boolean =>
   ['master', 'control-plane'].some((role) => node.label(`node-role.kubernetes.io/${role}`).exists);
 
 /** The version of kube-apiserver; during an upgrade, the newest. */

@@ -1,0 +1,131 @@
+import { blockedDrain } from '../../../analyzers/drain/blocked.ts';
+import { Kinds } from '../../../src/kube/kinds.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import {
+  MCO,
+  budget,
+  controllerLog,
+  cordoned,
+  created,
+  daemonLog,
+  evictionError,
+  ledger,
+  on,
+  pinnedLedger,
+  undrained,
+  working,
+} from '../../support/drains.ts';
+import { complete, file } from '../../support/dump.ts';
+import { deployment, merge, node, pod, terminating, waiting } from '../../support/objects.ts';
+
+const [held] = ledger.pods;
+const roomy = budget('billing/ledger', { maxUnavailable: 1 }, [1, 0, 1]);
+const starting = deployment('mail/relay', [{}, merge(on('worker-2'), waiting('ContainerCreating'), created('30s'))]);
+const paste = (...lines) => file('ticket.txt', `${lines.join('\n')}\n`);
+
+describeAnalyzer(blockedDrain, {
+  fires: {
+    'a cordoned node that holds only a pod which cannot be evicted': {
+      given: [node('worker-1', cordoned()), pinnedLedger],
+      root: 'PodDisruptionBudget billing/ledger',
+      chain: ['Node', 'Pod', 'PodDisruptionBudget'],
+      avoid: '--disable-eviction',
+    },
+    'a budget that can never open gets no grace': {
+      given: [node('worker-1', cordoned('1m'), working), pinnedLedger],
+      root: 'PodDisruptionBudget billing/ledger',
+    },
+    "the autoscaler's taint": {
+      given: [
+        node('worker-1', { spec: { taints: [{ key: 'karpenter.sh/disrupted', effect: 'NoSchedule' }] } }),
+        pinnedLedger,
+      ],
+      root: 'PodDisruptionBudget billing/ledger',
+      says: 'autoscaler',
+    },
+    'failed drains with nothing else collected are one incident': {
+      given: [undrained('worker-1'), undrained('worker-2')],
+      root: 'Node worker-1',
+      confidence: 'unresolved',
+      affects: ['Node worker-2'],
+      collect: ['machine-config-controller', 'poddisruptionbudgets'],
+    },
+    'a pod that was evicted long ago and is held by a finalizer': {
+      given: [undrained(), pod('batch/report', terminating('2h', 'example.com/archive'))],
+      root: 'Pod batch/report',
+      affects: ['Node worker-1'],
+    },
+    'a drain controller that is scaled to zero': {
+      given: [undrained(), deployment(`${MCO}/machine-config-controller`, []).all],
+      root: `Deployment ${MCO}/machine-config-controller`,
+    },
+    'a drain that waits for a replacement which has just started': {
+      given: [
+        node('worker-1', cordoned('40m'), working),
+        node('worker-2'),
+        starting.all,
+        budget('mail/relay', { minAvailable: 1 }, [1, 1, 2]),
+        controllerLog([evictionError(starting.pods[0])]),
+      ],
+      note: 'drain/under-way',
+    },
+    'the output of kubectl drain alone': {
+      given: [
+        paste(
+          '$ kubectl drain pool-a-7 --ignore-daemonsets',
+          'node/pool-a-7 cordoned',
+          evictionError(held),
+          evictionError(held),
+        ),
+      ],
+      root: `Pod billing/${held.metadata.name}`,
+      confidence: 'unresolved',
+      affects: ['Node pool-a-7'],
+      collect: 'kubectl get poddisruptionbudgets.policy -n billing',
+    },
+    'a drain without --ignore-daemonsets': {
+      given: [
+        paste(
+          '$ kubectl drain pool-a-7',
+          'node/pool-a-7 cordoned',
+          'error: unable to drain node "pool-a-7" due to error: cannot delete DaemonSet-managed Pods (use --ignore-daemonsets to ignore): kube-system/kube-proxy-x2k4b, continuing command...',
+        ),
+      ],
+      root: 'Node pool-a-7',
+      cause: 'drain/daemon-sets-not-ignored',
+    },
+  },
+  quiet: {
+    'a shut budget with no drain': { given: [node('worker-1'), pinnedLedger] },
+    'a cordon with evictable pods still on the node': {
+      given: [node('worker-1', cordoned()), pinnedLedger, pod('billing/shell')],
+    },
+    'refusals that the end of the drain follows': {
+      given: [node('worker-1', cordoned('20m'), working), daemonLog([evictionError(held), 'drain complete'])],
+    },
+    'refusals for a pod that has gone': {
+      given: [node('worker-1', cordoned()), controllerLog([evictionError(held)]), complete(Kinds.Pod, 'billing')],
+    },
+    'refusals by a budget that has been relaxed since': {
+      given: [
+        node('worker-1', cordoned()),
+        ledger.all,
+        roomy,
+        complete(Kinds.PodDisruptionBudget, 'billing'),
+        controllerLog([evictionError(held)]),
+      ],
+    },
+    "yesterday's refusals": { given: [node('worker-1'), controllerLog([evictionError(held)], { endedAgo: '20h' })] },
+    'a pasted drain that went through in the end': {
+      given: [
+        paste(
+          '$ kubectl drain pool-a-7 --ignore-daemonsets',
+          'node/pool-a-7 cordoned',
+          evictionError(held),
+          `pod/${held.metadata.name} evicted`,
+          'node/pool-a-7 drained',
+        ),
+      ],
+    },
+  },
+});

@@ -1,0 +1,33 @@
+import { cordon } from '../../../analyzers/drain/cordon.ts';
+import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { cordoned, done, pinnedLedger, pool, undrained, working } from '../../support/drains.ts';
+import { deployment, node, pod, unschedulable } from '../../support/objects.ts';
+
+const homeless = deployment('blog/site', [unschedulable('0/1 nodes are available: 1 node(s) were unschedulable.')]).all;
+
+describeAnalyzer(cordon, {
+  fires: {
+    'a pod waits for a node that was left cordoned': {
+      given: [node('worker-1', cordoned('9d')), homeless],
+      root: 'Node worker-1',
+      cause: 'drain/forgotten-cordon',
+      fix: 'uncordon worker-1',
+    },
+    'the cordon belongs to a blocked drain': {
+      given: [undrained(), pinnedLedger, homeless],
+      root: 'PodDisruptionBudget billing/ledger',
+      affects: ['Deployment blog/site'],
+    },
+    'the cordon belongs to an update under way': {
+      given: [node('worker-1', cordoned('35m'), working), homeless],
+      root: 'Node worker-1',
+      cause: 'drain/node-in-maintenance',
+      avoid: 'Do not uncordon',
+    },
+    'a cordon that harms nothing': {
+      given: [node('worker-1', cordoned(), done), pool({ Updated: '' })],
+      note: 'drain/cordoned',
+    },
+  },
+  quiet: { 'a node in service': { given: [node('worker-1'), pod('blog/site')] } },
+});
