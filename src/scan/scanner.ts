@@ -1,13 +1,13 @@
 import type { Signature } from '../contract/index.ts';
-import { NEWLINE, type Passage, type Span } from '../documents/index.ts';
+import { countLineBreaks, NEWLINE, type Passage, type Span } from '../documents/index.ts';
 import { VerdictCache, type LineVerdicts, type Match } from './matcher.ts';
 import { Prefilter } from './prefilter.ts';
 import { Tails, type Tail } from './tails.ts';
 
 /** How many different captures one signature keeps in one log. The least recently seen make room. */
 const MAX_FOLDS = 64;
-const CONTEXT_LINES = 2;
-const MAX_CONTEXT_BYTES = 1024;
+/** Far more than a report shows: the redactor must see the `stringData:` or key header above those lines. */
+const CONTEXT_BYTES = 4096;
 /** Patterns see this much of a line, which bounds what a hostile one can cost. */
 const MAX_MATCHED_BYTES = 16 * 1024;
 const EMPTY = Buffer.alloc(0);
@@ -173,23 +173,14 @@ export class LogScan {
 
   /** Keeps the lines before, and none after: those may be in the next chunk, and a report must not depend on that. */
   private keepLine(lines: Buffer, { start, end, number }: Hit): KeptLine {
-    const near = lines.subarray(Math.max(0, start - MAX_CONTEXT_BYTES), start);
-    const preceding =
-      near.length < MAX_CONTEXT_BYTES
-        ? Buffer.concat([this.tail.subarray(near.length - MAX_CONTEXT_BYTES), near])
-        : near;
-    const wholeLines = preceding
-      .toString()
-      .split('\n')
-      .slice(preceding.length < MAX_CONTEXT_BYTES ? 0 : 1, -1);
-    const context = wholeLines.slice(-CONTEXT_LINES);
-    const before = context.map((line) => `${line}\n`).join('');
-    const text = [before, lines.toString('utf8', start, Math.min(end, start + MAX_MATCHED_BYTES))].join('');
-    return {
-      passage: { text, line: number - context.length },
-      span: { start: before.length, end: text.length },
-      number,
-    };
+    const lineEnd = Math.min(end, start + MAX_MATCHED_BYTES);
+    const near = lines.subarray(Math.max(0, start - CONTEXT_BYTES), lineEnd);
+    const earlier = start < CONTEXT_BYTES ? this.tail.subarray(start - CONTEXT_BYTES) : EMPTY;
+    const bytes = earlier.length > 0 ? Buffer.concat([earlier, near]) : near;
+    const startsMidLine = earlier.length + start >= CONTEXT_BYTES;
+    const text = bytes.toString('utf8', startsMidLine ? bytes.indexOf(NEWLINE) + 1 : 0);
+    const span = { start: text.lastIndexOf('\n') + 1, end: text.length };
+    return { passage: { text, line: number - countLineBreaks(text) }, span, number };
   }
 }
 

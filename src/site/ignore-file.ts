@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readConfigFile } from './config-file.ts';
 import type { IgnoreEntry } from '../options.ts';
 
