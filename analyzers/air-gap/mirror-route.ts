@@ -16,7 +16,7 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { nodeOf } from '../../src/views/nodes.ts';
 import { selectorAt, selects } from '../../src/views/selectors.ts';
-import { verify } from '../advice/change.ts';
+import { backUp, verify } from '../advice/change.ts';
 import { collectKinds, describe } from '../advice/collect.ts';
 import { isDefaultCatalogPod } from './default-catalogs.ts';
 import { isMirrorHost, isPublic, MIRROR_KINDS, mirrorRules, pullBehind, type Pull, type Rule } from './pulls.ts';
@@ -35,9 +35,29 @@ export const mirrorRoute = defineAnalyzer({
       const finding = pull.tried ? atMirror(cannotPull, pull) : pastMirror(cluster, cannotPull, pull);
       if (finding) yield finding;
     },
+
+    *stopped(stopped, cluster) {
+      const pool = stopped.object;
+      if (stopped.detail !== HELD_BACK) return;
+      yield cause(stopped, {
+        id: 'air-gap/pool-paused',
+        title: `paused pool ${pool.name} holds back the mirror rules`,
+        statement: 'is paused, so its nodes get no new registry configuration',
+        evidence: [cluster.get(pool)?.at('spec.paused')],
+        fix: [
+          backUp(pool),
+          disruptive(
+            'Resume the pool. All its pending changes roll out, which may reboot its nodes.',
+            kubectl('patch', pool, '--type=merge', '-p', '{"spec":{"paused":false}}'),
+          ),
+          verify(pool, 'it becomes updated'),
+        ],
+      });
+    },
   },
 });
 
+const HELD_BACK = 'mirror rules';
 const ROLLS_OUT = 'New rules are rolled out to every node, which may drain them.';
 
 function atMirror(cannotPull: Problem, { pod, image, tried, failure, route, evidence }: Pull): Finding | undefined {
@@ -120,7 +140,7 @@ function ruleNotOnNode(cluster: Cluster, cannotPull: Problem, { pod, evidence }:
   const degraded = pools.find((pool) => conditionOf(pool, 'Degraded')?.holds);
   if (degraded) return because(cannotPull, problem(degraded, 'failing'), claim);
   const paused = pools.find((pool) => pool.at('spec.paused').boolean());
-  if (paused) return because(cannotPull, problem(paused, 'stopped'), claim);
+  if (paused) return because(cannotPull, problem(paused, 'stopped', HELD_BACK), claim);
   return cause(cannotPull, {
     ...claim,
     id: 'air-gap/rule-not-on-node',

@@ -78,7 +78,7 @@ export const etcdDisk = defineAnalyzer({
       if (!slow) return;
       const own = slowMembers(cluster).find(({ member }) => member.name === effect.object.name);
       if (effect.detail === DISK && own) {
-        yield cause(effect, { ...SLOW_DISK, statement: '', evidence: [own.syncs] });
+        yield cause(effect, { ...SLOW_DISK, statement: 'took over a second to sync its log', evidence: [own.syncs] });
         return;
       }
       const isMember = own && ['not-ready', 'unreachable'].includes(effect.state);

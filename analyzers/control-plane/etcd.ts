@@ -3,7 +3,8 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { writerOf } from '../../src/views/logs.ts';
 import { view } from '../../src/views/view.ts';
 
-const namespaceIn = (cluster: Cluster) => (cluster.cli === 'oc' ? 'openshift-etcd' : 'kube-system');
+const namespaceIn = (cluster: Cluster) =>
+  cluster.cli === 'oc' || cluster.list(Kinds.EtcdInfo).length > 0 ? 'openshift-etcd' : 'kube-system';
 
 export const isEtcdPod = ({ kind, namespace = '', name }: ObjectRef): boolean =>
   kind === Kinds.Pod.kind &&

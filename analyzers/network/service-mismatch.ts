@@ -1,4 +1,5 @@
 import {
+  because,
   cause,
   defineAnalyzer,
   isKind,
@@ -20,12 +21,14 @@ import {
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { formatSelector } from '../../src/kube/selectors.ts';
+import { callFailuresOf } from '../../src/views/call-failures.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { containersOf, isReady } from '../../src/views/pods.ts';
 import { selectorAt, selects } from '../../src/views/selectors.ts';
-import { backendsOf, endpointsOf, isServiceDown, namesakesOf } from '../../src/views/services.ts';
+import { backendsOf, endpointsOf, isServiceDown, namesakesOf, serviceAt } from '../../src/views/services.ts';
 import { view } from '../../src/views/view.ts';
 import { backUp } from '../advice/change.ts';
+import { collectKinds } from '../advice/collect.ts';
 
 const GRACE = 2 * MINUTE;
 
@@ -51,9 +54,21 @@ export const serviceMismatch = defineAnalyzer({
   },
 
   explain: {
+    *any(failing, cluster) {
+      for (const { error, evidence } of callFailuresOf(cluster, failing, 'unreachable')) {
+        const called = error.how === 'refused' ? serviceAt(cluster, error.host, failing.object.namespace) : undefined;
+        const service = called && cluster.get(called);
+        if (!service || strayPorts(cluster, service).length === 0) continue;
+        const details = { statement: `cannot reach ${nameOf(service)}`, evidence: [evidence] };
+        yield because(failing, problem(service, 'failing'), { ...details, confidence: 'likely' });
+        return;
+      }
+    },
+
     *failing({ object, detail }, cluster) {
       const service = isKind(object, Kinds.Service) && !detail ? cluster.get(object) : undefined;
-      const mismatch = service && (wrongSelector(cluster, service) ?? wrongPort(cluster, service));
+      const mismatch =
+        service && (wrongSelector(cluster, service) ?? wrongPort(cluster, service) ?? unselected(cluster, service));
       if (mismatch) yield mismatch;
     },
   },
@@ -64,6 +79,7 @@ const servedPods = view(
 );
 
 function isPlainlyWrong(cluster: Cluster, service: KubeObject): boolean {
+  if (unselected(cluster, service)) return true;
   const strays = strayPorts(cluster, service);
   if (strays.length > 0)
     return (
@@ -134,6 +150,23 @@ function wrongSelector(cluster: Cluster, service: KubeObject): Cause | undefined
     evidence: [service.at('spec.selector'), meant.at('metadata.labels')],
     fix: editSteps(service, `Make spec.selector match the labels of the pods of ${workload}.`),
     avoid: [reversible('Do not relabel the running pods: their controller would disown or replace them.')],
+  });
+}
+
+/** For tables, which show neither labels nor ports: the Service's namesake is ready, and yet it has no endpoints. */
+function unselected(cluster: Cluster, service: KubeObject): Cause | undefined {
+  const { pods, isGuess } = backendsOf(cluster, service);
+  const endpoints = isGuess ? endpointsOf(cluster, service) : undefined;
+  const pod = pods.find(isReady);
+  if (!pod || endpoints?.ready !== 0) return undefined;
+  return cause(problem(service, 'failing'), {
+    id: 'network/selector-matches-nothing',
+    title: `the selector of ${nameOf(service)} seems to match no pod`,
+    statement: `has no endpoints although pod ${pod.name} is ready`,
+    evidence: [endpoints.evidence, pod],
+    confidence: 'likely',
+    fix: editSteps(service, "Make spec.selector match the pods' labels, and a named targetPort one of their ports."),
+    collect: [collectKinds(cluster, [Kinds.Service, Kinds.Pod], service.namespace, 'Compare selector and labels.')],
   });
 }
 

@@ -156,8 +156,11 @@ export function isServiceDown(cluster: Cluster, service: ObjectRef): Truth {
   if (endpoints) return endpoints.ready === 0;
 
   const { pods, workloads, isGuess } = backendsOf(cluster, service);
-  if (pods.length > 0) return pods.some((pod) => isReady(pod) === undefined) ? undefined : !pods.some(isReady);
-  if (workloads.some((one) => cluster.get(one)?.at('status.readyReplicas').number())) return false;
+  // Ready namesakes do not show that the Service exists, or that it selects them.
+  const isUp = isGuess && presence.status !== 'present' ? undefined : false;
+  if (pods.some(isReady)) return isUp;
+  if (pods.length > 0) return pods.some((pod) => isReady(pod) === undefined) ? undefined : true;
+  if (workloads.some((one) => cluster.get(one)?.at('status.readyReplicas').number())) return isUp;
   if (workloads.some((one) => isScaledToZero(cluster, one) || isFailing(cluster, one))) return true;
   const hasSelector = cluster.get(service)?.at('spec.selector').exists;
   return !isGuess && hasSelector && cluster.listing(Kinds.Pod, service.namespace) ? true : undefined;
