@@ -12,13 +12,15 @@ import {
   type Claim,
   type Cluster,
   type Finding,
+  type KubeObject,
   type ObjectRef,
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { backUp } from '../advice/change.ts';
 import { podsOfCatalog } from './olm.ts';
-import { isPublic, mirrorRules, pullBehind } from './pulls.ts';
+import { isPublic, MIRROR_KINDS, pullBehind } from './pulls.ts';
 
 const HUB = ref(Kinds.OperatorHub, 'cluster');
 const MARKETPLACE = 'openshift-marketplace';
@@ -32,7 +34,7 @@ export const defaultCatalogs = defineAnalyzer({
   summary: "OpenShift's default catalogs are still enabled on a cluster that cannot reach them.",
   description:
     "Fires when a default catalog's pod cannot reach its public registry. Without the pod or its error it needs " +
-    'mirror rules as the sign of a disconnected site. Quiet when the registry answers and refuses.',
+    'a sign of a disconnected site: mirror rules, or three such pods failing. Quiet when the registry answers and refuses.',
 
   explain: {
     *'cannot-pull'(cannotPull, cluster) {
@@ -40,7 +42,7 @@ export const defaultCatalogs = defineAnalyzer({
       const pull = pullBehind(cannotPull, cluster);
       const isCutOff = pull?.failure === 'network' || (pull?.tried && pull.failure === 'not-found');
       if (pull && (!isPublic(pull.image) || pull.message.includes('proxyconnect'))) return;
-      if (!isCutOff && (pull?.failure || mirrorRules(cluster).length === 0)) return;
+      if (!isCutOff && (pull?.failure || !looksDisconnected(cluster))) return;
       const statement = `cannot reach ${pull?.image.registry ?? 'its registry'} for the index of a default catalog`;
       yield leftOn(cluster, cannotPull, { statement, evidence: [pull?.evidence] }, Boolean(isCutOff));
     },
@@ -48,8 +50,8 @@ export const defaultCatalogs = defineAnalyzer({
     *failing(failing, cluster) {
       const { object } = failing;
       if (!isKind(object, Kinds.CatalogSource) || !isDefaultCatalogPod(object)) return;
-      if (podsOfCatalog(cluster, object).length > 0 || mirrorRules(cluster).length === 0) return;
-      const statement = 'is a default catalog, served from the internet, on a cluster that uses mirrors';
+      if (podsOfCatalog(cluster, object).length > 0 || !looksDisconnected(cluster)) return;
+      const statement = 'is a default catalog, served from the internet, on a cluster that looks disconnected';
       yield leftOn(cluster, failing, { statement, evidence: [cluster.get(object)?.at('spec.image')] }, false);
     },
 
@@ -60,6 +62,12 @@ export const defaultCatalogs = defineAnalyzer({
     },
   },
 });
+
+const looksDisconnected = (cluster: Cluster) =>
+  MIRROR_KINDS.some((kind) => cluster.list(kind).length > 0) ||
+  cluster.list(Kinds.Pod, MARKETPLACE).filter((pod) => isDefaultCatalogPod(pod) && cannotPullAtAll(pod)).length > 2;
+
+const cannotPullAtAll = (pod: KubeObject) => troublesOf(pod).some((trouble) => trouble.problem.state === 'cannot-pull');
 
 const LEFT_ON = {
   id: 'air-gap/default-catalogs-on',

@@ -64,7 +64,7 @@ export const gateOrphaned = defineAnalyzer({
           ...gates.flatMap((one) => proofOfNoService(cluster, one)),
         ],
         rank: 'product',
-        fix: call ? FIND_CONFIGURATION : restoreOrRemove(gates),
+        fix: call?.error.type === 'webhook-failed' ? FIND_CONFIGURATION : restoreOrRemove(gates),
       });
     },
   },

@@ -9,13 +9,25 @@ import {
   problem,
   readOnly,
   reversible,
+  symptom,
   type Cluster,
   type Finding,
+  type KubeObject,
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { expiryOf, servingSecretOf } from '../../src/views/certificates.ts';
-import { failedCallsTo, gatesThrough, WEBHOOK_CONFIGURATIONS } from '../../src/views/gates.ts';
+import {
+  allGates,
+  failedCalls,
+  failedCallsTo,
+  gatesThrough,
+  isCallThrough,
+  loggedCalls,
+  serviceCalledBy,
+  WEBHOOK_CONFIGURATIONS,
+  type FailedCall,
+} from '../../src/views/gates.ts';
 import { isFailing } from '../../src/views/health.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { isServiceDown } from '../../src/views/services.ts';
@@ -45,6 +57,14 @@ export const gateUncollected = defineAnalyzer({
     "Reads the API server's error for a webhook's Service, and finds the usual workload behind a well-known API. " +
     'Never more than likely, unless the certificate itself is seen to have expired.',
 
+  *run(cluster) {
+    const hidden = WEBHOOK_CONFIGURATIONS.flatMap((kind) => cluster.list(kind)).filter(
+      (one) => one.at('webhooks').unknown,
+    );
+    for (const call of hidden.length > 0 ? failedCalls(cluster) : loggedCalls(cluster))
+      if (!allGates(cluster).some((gate) => isCallThrough(gate, call))) yield* raise(cluster, call, hidden);
+  },
+
   explain: {
     *failing(failing, cluster) {
       const { object } = failing;
@@ -59,6 +79,37 @@ export const gateUncollected = defineAnalyzer({
     },
   },
 });
+
+/** A pasted command that a webhook refused is a complaint by itself. A table's row of a configuration is tied by its name. */
+function* raise(cluster: Cluster, call: FailedCall, hidden: readonly KubeObject[]): Iterable<Finding> {
+  const service = serviceCalledBy(call);
+  if (!service) return;
+  const { error } = call;
+  const isGone = !cluster.get(service) && error.causes.some(({ type }) => type === 'not-found');
+  const wasDown = error.causes.some(({ type }) => type === 'not-found' || type === 'no-endpoints');
+  const isDown = isGone || isServiceDown(cluster, service);
+  if (call.isTyped ? wasDown && isDown === false : !isDown) return;
+
+  const broken = problem(service, isGone ? 'missing' : 'failing');
+  const evidence = [focusOn(call.evidence, error.text)];
+  const title =
+    error.type === 'webhook-failed'
+      ? `Webhook ${error.webhook} refuses requests`
+      : `${error.kind} objects cannot be read`;
+  if (call.isTyped)
+    yield symptom(broken, { title, severity: 'major', statement: 'is called by the API server', evidence });
+  const namesake = hidden.find(({ name }) =>
+    name.startsWith(service.namespace?.replace(/-system$/, '') ?? service.name),
+  );
+  if (!namesake || error.type !== 'webhook-failed') return;
+  const failing = problem(namesake, 'failing');
+  yield symptom(failing, { title, severity: 'minor', statement: '', evidence: [namesake] });
+  yield because(failing, broken, {
+    statement: `seems to declare webhook ${error.webhook}`,
+    evidence,
+    confidence: 'likely',
+  });
+}
 
 function* usualServer(cluster: Cluster, failing: Problem): Iterable<Finding> {
   const api = failing.object;

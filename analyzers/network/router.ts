@@ -54,10 +54,24 @@ const FAULTS = [
   },
   {
     id: 'wildcard-dns',
-    sign: /FailedZones|NoDNSZones|lookup canary-\S{1,250}(?: on \S{1,60})?: no such host/,
+    sign: /FailedZones|NoDNSZones|lookup [\w-]{1,63}\.apps\.\S{1,250}(?: on \S{1,60})?: no such host/,
     title: 'the wildcard DNS record for its routes is missing',
     statement: 'has routes whose names do not resolve',
     change: "Create the wildcard record for its domain, pointing at the routers' load balancer.",
+  },
+  {
+    id: 'router-certificate-expired',
+    sign: /x509: certificate has expired/,
+    title: 'the certificate of its routers has expired',
+    statement: 'serves its routes with an expired certificate',
+    change: 'Put a renewed wildcard certificate into the Secret that spec.defaultCertificate names.',
+  },
+  {
+    id: 'router-certificate-untrusted',
+    sign: /x509: certificate signed by unknown authority/,
+    title: 'the cluster does not trust the certificate of its routers',
+    statement: 'serves its routes with a certificate from an unknown authority',
+    change: "Put the whole chain into its Secret, and the CA into the ConfigMap that the Proxy's trustedCA names.",
   },
   {
     id: 'routers-unreachable',
@@ -95,7 +109,9 @@ export const router = defineAnalyzer({
     *failing(failing, cluster) {
       if (!isKind(failing.object, Kinds.IngressController)) return;
       const faults = [failing.object, ref(Kinds.ClusterOperator, 'ingress')].flatMap((one) => faultsAt(cluster, one));
-      yield brokenPart(cluster, failing, faults[0]) ?? reportedCause(cluster, failing, faults);
+      yield (
+        brokenPart(cluster, failing, faults[0]) ?? reportedCause(cluster, failing, [...faults, ...routeChecks(cluster)])
+      );
     },
   },
 });
@@ -105,6 +121,12 @@ function faultsAt(cluster: Cluster, target: ObjectRef): Condition[] {
   const [available, degraded] = ['Available', 'Degraded'].map((type) => object && conditionOf(object, type));
   return [...(available?.holds === false ? [available] : []), ...(degraded?.holds ? [degraded] : [])];
 }
+
+/** These operators call their own routes, and quote the error that the ingress operator leaves out. */
+const routeChecks = (cluster: Cluster) =>
+  ['authentication', 'console']
+    .flatMap((name) => faultsAt(cluster, ref(Kinds.ClusterOperator, name)))
+    .filter(({ message }) => message.includes('.apps.'));
 
 function brokenPart(cluster: Cluster, failing: Problem, fault: Condition | undefined): Finding | undefined {
   const link = (target: Problem) =>

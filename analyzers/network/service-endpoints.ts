@@ -15,11 +15,12 @@ import {
 } from '../../src/contract/index.ts';
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { parseImage } from '../../src/kube/mirrors.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { isFailing } from '../../src/views/health.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
-import { isReady } from '../../src/views/pods.ts';
-import { backendsOf, endpointsOf, isScaledToZero, isServiceDown } from '../../src/views/services.ts';
+import { containersOf, isReady } from '../../src/views/pods.ts';
+import { backendsOf, endpointsOf, isScaledToZero, isServiceDown, serviceAt } from '../../src/views/services.ts';
 import { collectKinds, collectNamespace } from '../advice/collect.ts';
 
 /** Longer than any pod's own grace, so that a Service never complains before its pods do. */
@@ -49,6 +50,20 @@ export const serviceEndpoints = defineAnalyzer({
   },
 
   explain: {
+    *'cannot-pull'(cannotPull, cluster) {
+      const pod = cluster.get(cannotPull.object);
+      const image =
+        pod &&
+        containersOf(pod)
+          .find(({ name }) => name === cannotPull.detail)
+          ?.spec.key('image');
+      const [host = ''] = parseImage(image?.string() ?? '').registry.split(':');
+      const registry = host.includes('.svc') ? serviceAt(cluster, host) : undefined;
+      if (!registry || !isServiceDown(cluster, registry)) return;
+      const statement = `pulls from ${nameOf(registry)}`;
+      yield because(cannotPull, problem(registry, 'failing'), { statement, evidence: [image], rank: 'product' });
+    },
+
     *failing(failing, cluster) {
       const service = failing.object;
       if (!isKind(service, Kinds.Service) || failing.detail) return;

@@ -12,6 +12,11 @@ const both = ['redhat-operators', 'certified-operators'].map((name) => broken(na
 
 describeAnalyzer(defaultCatalogs, {
   fires: {
+    'three pods whose errors have expired': {
+      given: ['certified-operators', 'community-operators', 'redhat-operators'].map((name) => broken(name, undefined)),
+      root: 'Pod openshift-marketplace/certified-operators-x2k4b',
+      confidence: 'likely',
+    },
     'two catalogs and a Subscription to a third': {
       given: [
         both,

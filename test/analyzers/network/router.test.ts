@@ -11,6 +11,18 @@ const controller = (message, since = '2h') =>
 
 describeAnalyzer(router, {
   fires: {
+    "a canary whose error only the console's check quotes": {
+      given: [
+        controller('CanaryChecksRepetitiveFailures'),
+        operator('ingress', { degraded: 'The "default" ingress controller reports Degraded=True' }),
+        operator('console', {
+          unavailable:
+            'RouteHealthAvailable: Get "https://console.apps.lab.example.com": x509: certificate has expired or is not yet valid',
+        }),
+      ],
+      root: 'IngressController openshift-ingress-operator/default',
+      cause: 'network/router-certificate-expired',
+    },
     'routers that crash': {
       given: [controller('DeploymentAvailable=False'), dying('openshift-ingress/router-default', 'panic: oops')],
       root: 'Pod openshift-ingress/router-default-7d9c8b6f5d-x2k4b',

@@ -1,12 +1,20 @@
 import { serviceEndpoints } from '../../../analyzers/network/service-endpoints.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { crashing, deployment } from '../../support/objects.ts';
-import { dying, scaledToZero, service } from '../../support/platform.ts';
+import { dying, pulling, scaledToZero, service } from '../../support/platform.ts';
 
 const caller = dying('shop/web', 'fatal: dial tcp db.shop.svc:443: connect: connection refused');
 
 describeAnalyzer(serviceEndpoints, {
   fires: {
+    'a pull from a registry inside the cluster': {
+      given: [
+        pulling('shop/web', 'registry.images.svc:5000/shop/web:1', 'connection refused'),
+        service('images/registry'),
+        scaledToZero('images/registry'),
+      ],
+      root: 'Deployment images/registry',
+    },
     'a caller, a Service and its crashing pod': {
       given: [caller, service('shop/db'), dying('shop/db', 'panic: bad page')],
       root: 'Pod shop/db-7d9c8b6f5d-x2k4b',

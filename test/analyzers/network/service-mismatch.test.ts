@@ -1,7 +1,7 @@
 import { serviceMismatch } from '../../../analyzers/network/service-mismatch.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { complete } from '../../support/dump.ts';
+import { complete, file } from '../../support/dump.ts';
 import { deployment } from '../../support/objects.ts';
 import { dying, service } from '../../support/platform.ts';
 import { container } from '../../support/pod-states.ts';
@@ -14,6 +14,25 @@ const forwarding = (targetPort) => service('shop/web', { spec: { ports: [{ port:
 
 describeAnalyzer(serviceMismatch, {
   fires: {
+    'tables that show no labels': {
+      given: [
+        file(
+          'paste.txt',
+          `$ kubectl -n shop get svc,endpoints,pods
+NAME          TYPE        CLUSTER-IP   EXTERNAL-IP   PORT(S)   AGE
+service/web   ClusterIP   10.96.4.7    <none>        80/TCP    3d
+
+NAME            ENDPOINTS   AGE
+endpoints/web   <none>      3d
+
+NAME                       READY   STATUS    RESTARTS   AGE
+pod/web-7d9c8b6f5d-x2k4b   1/1     Running   0          2h
+`,
+        ),
+      ],
+      root: 'Service shop/web',
+      confidence: 'likely',
+    },
     'a selector that misses its namesake': {
       given: [web, service('shop/web', { spec: { selector: { app: 'website' } } })],
       root: 'Service shop/web',
