@@ -15,8 +15,8 @@ import {
 import { Kinds } from '../../src/kube/kinds.ts';
 import { isFailing } from '../../src/views/health.ts';
 import { isWorkload, workloadOf } from '../../src/views/owners.ts';
-import { troublesOf } from '../../src/views/pod-troubles.ts';
-import { isFinished } from '../../src/views/pods.ts';
+import { isOverdue } from '../../src/views/pod-grace.ts';
+import { podsOf } from '../../src/views/pods.ts';
 import { isScaledToZero, serversIn } from '../../src/views/services.ts';
 import { DEPENDENCIES } from './operator-dependencies.ts';
 import { operandsNamedIn } from './operands.ts';
@@ -111,11 +111,11 @@ function ownWorkloads({ cluster, operator, reports }: Subject): Lead[] {
   const namespaces = namespacesOf(operator);
   const troubled = namespaces
     .flatMap((namespace) => cluster.list(Kinds.Pod, namespace))
-    .filter((pod) => !isFinished(pod) && troublesOf(pod).length > 0)
+    .filter((pod) => isOverdue(cluster, pod))
     .map((pod) => workloadOf(cluster, pod));
   const short = namespaces
     .flatMap((namespace) => serversIn(cluster, namespace))
-    .filter((server) => isFailing(cluster, server));
+    .filter((server) => podsOf(cluster, server).length === 0 && isFailing(cluster, server));
   const said = findReport(reports, ABOUT_PODS);
   return [...troubled, ...short]
     .filter((object) => isWorkload(object) || isKind(object, Kinds.Pod))

@@ -13,18 +13,14 @@ import {
   type Finding,
   type Problem,
 } from '../../src/contract/index.ts';
-import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { parseImage } from '../../src/kube/mirrors.ts';
-import { conditionOf } from '../../src/views/conditions.ts';
 import { isFailing } from '../../src/views/health.ts';
+import { isCollector, isOverdue } from '../../src/views/pod-grace.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { containersOf, isReady } from '../../src/views/pods.ts';
 import { backendsOf, endpointsOf, isScaledToZero, isServiceDown, serviceAt } from '../../src/views/services.ts';
 import { collectKinds, collectNamespace } from '../advice/collect.ts';
-
-/** Longer than any pod's own grace, so that a Service never complains before its pods do. */
-const GRACE = 30 * MINUTE;
 
 export const serviceEndpoints = defineAnalyzer({
   id: 'network/service-endpoints',
@@ -36,10 +32,8 @@ export const serviceEndpoints = defineAnalyzer({
   *run(cluster) {
     for (const service of cluster.list(Kinds.Service)) {
       const { pods, isGuess } = backendsOf(cluster, service);
-      const [first] = pods;
-      if (!first || isGuess || pods.some((pod) => troublesOf(pod).length === 0)) continue;
-      const readiness = pods.map((pod) => conditionOf(pod, 'Ready')?.since ?? pod.at('metadata.creationTimestamp'));
-      if (!isServiceDown(cluster, service) || readiness.some((since) => (since.age() ?? 0) < GRACE)) continue;
+      const isLasting = pods.length > 0 && pods.every((pod) => isOverdue(cluster, pod) && !isCollector(pod));
+      if (isGuess || !isLasting || !isServiceDown(cluster, service)) continue;
       yield symptom(problem(service, 'failing'), {
         title: `Service ${qualifiedName(service)} has no endpoints`,
         severity: 'minor',

@@ -84,6 +84,23 @@ const workloadsOf = (cluster: Cluster, pods: readonly KubeObject[]) =>
     objectKey,
   );
 
+const knownResidents = view(() => new Map<string | undefined, Residents>());
+
+interface Residents {
+  readonly workloads: readonly ObjectRef[];
+  readonly hasHiddenLabels: boolean;
+}
+
+function residentsOf(cluster: Cluster, namespace: string | undefined): Residents {
+  const pods = cluster.list(Kinds.Pod, namespace);
+  const residents = knownResidents(cluster).get(namespace) ?? {
+    workloads: uniqueBy([...serversIn(cluster, namespace), ...workloadsOf(cluster, pods)], objectKey),
+    hasHiddenLabels: pods.some((pod) => pod.at('metadata.labels').stringMap() === undefined),
+  };
+  knownResidents(cluster).set(namespace, residents);
+  return residents;
+}
+
 function selectedBy(cluster: Cluster, service: ObjectRef): Backends | undefined {
   const field = cluster.get(service)?.at('spec.selector');
   const selector = field && selectorAt(field);
@@ -98,9 +115,7 @@ function selectedBy(cluster: Cluster, service: ObjectRef): Backends | undefined 
   const servers = serversIn(cluster, service.namespace);
   const verdicts = servers.map((server) => selectsLabels(selector, server.at('spec.template.metadata.labels')));
   const workloads = servers.filter((_, index) => verdicts[index]);
-  const isHidden =
-    verdicts.includes(undefined) ||
-    cluster.list(Kinds.Pod, service.namespace).some((pod) => selects(selector, pod) === undefined);
+  const isHidden = verdicts.includes(undefined) || residentsOf(cluster, service.namespace).hasHiddenLabels;
   return workloads.length === 0 && isHidden ? undefined : { pods, workloads, isGuess: false };
 }
 
@@ -116,10 +131,7 @@ const stemOf = (name: string) =>
 
 /** The workloads that are called as the Service is, or else nearly so. */
 export function namesakesOf(cluster: Cluster, service: ObjectRef): ObjectRef[] {
-  const candidates = uniqueBy(
-    [...serversIn(cluster, service.namespace), ...workloadsOf(cluster, cluster.list(Kinds.Pod, service.namespace))],
-    objectKey,
-  );
+  const candidates = residentsOf(cluster, service.namespace).workloads;
   const likenesses = [
     (name: string) => name === service.name,
     (name: string) => name === service.name.replace(/-(service|svc|headless)$/, ''),
