@@ -50,6 +50,8 @@ export class Damage extends Error {
 
 export const cutShort = (what: string): Damage => new Damage(`The ${what} is cut short.`);
 
+export const endsInMember = (): Damage => new Damage('The archive ends in the middle of this file.');
+
 export const wrongChecksum = (what: string): Damage =>
   new Damage(`The checksum of the ${what} is wrong, so some of its content has been altered.`, 'altered');
 
@@ -63,6 +65,8 @@ export interface Member {
   readonly name: string;
   /** Unpacked by one layer, if that is known beforehand. */
   readonly size?: number;
+  /** What it takes up in a zip. */
+  readonly packedSize?: number;
   /** Where it can be read at random, if it is on disk. */
   readonly location?: string;
   open(): Bytes;

@@ -1,6 +1,6 @@
 import { extract, type Extract } from 'tar-stream';
 import type { ByteReader } from './byte-reader.ts';
-import { cutShort, Damage, type Member } from './file.ts';
+import { cutShort, Damage, endsInMember, type Member } from './file.ts';
 
 const BLOCK = 512;
 const CHECKSUM = { start: 148, end: 156 };
@@ -83,7 +83,7 @@ class Feed {
     } catch {
       this.rethrowFailure();
     }
-    if (Math.min(at, this.length) < start + size) throw new Damage('The archive ends in the middle of this file.');
+    if (Math.min(at, this.length) < start + size) throw endsInMember();
   }
 
   /** What the source threw, such as a refusal or an abort, is no damage of the archive. */

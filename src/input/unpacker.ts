@@ -117,12 +117,11 @@ export class Unpacker {
   private async readZip(item: Item, source: ByteReader): Promise<void> {
     this.enter(item);
     const { readZip } = await import('./zip.ts');
-    const archive = item.location ?? (await this.hold(source, item.size));
-    source.close();
-    for await (const member of readZip(archive)) {
-      if (item.location) this.budget.addStored(member.packedSize);
+    const { location, size } = item;
+    for await (const member of readZip(location ? { location, source } : await this.hold(source, size))) {
+      if (location) this.budget.addStored(member.packedSize ?? 0);
       await this.readMember(member, item, (bytes, soFar) => {
-        this.budget.addExpanded(item.prefix + member.name, bytes, soFar / member.packedSize, soFar);
+        this.budget.addExpanded(item.prefix + member.name, bytes, soFar / (member.packedSize ?? source.pulled), soFar);
       });
     }
   }

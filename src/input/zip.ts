@@ -3,24 +3,19 @@ import { fromBufferPromise, getFileNameLowLevel, openPromise, type Entry, type Z
 import { ByteReader } from './byte-reader.ts';
 import { inflate } from './compression/gzip.ts';
 import { Damage, messageOf, wrongChecksum, type Member } from './file.ts';
+import { METHOD, salvageZip } from './zip-salvage.ts';
 
-const STORED = 0;
-const DEFLATED = 8;
 const SYMBOLIC_LINK = 0o12;
 // yauzl would give up on the whole archive for one name such as `../a`. Names are never used to write.
 const OPTIONS = { decodeStrings: false, autoClose: false, validateEntrySizes: false };
 
-/** A member of a zip, with what it takes up there. */
-export interface ZipMember extends Member {
-  readonly packedSize: number;
-}
-
-/** The regular files of a zip that is on disk or in memory. */
-export async function* readZip(archive: string | Buffer): AsyncGenerator<ZipMember> {
-  const opening = typeof archive === 'string' ? openPromise(archive, OPTIONS) : fromBufferPromise(archive, OPTIONS);
-  const zip = await opening.catch(() => {
-    throw new Damage('The zip archive is cut short or corrupt: the directory at its end is missing.');
-  });
+/** The regular files of a zip. Its directory is at the end, so it must be on disk or held in memory. */
+export async function* readZip(archive: { location: string; source: ByteReader } | Buffer): AsyncGenerator<Member> {
+  const isHeld = Buffer.isBuffer(archive);
+  const opening = isHeld ? fromBufferPromise(archive, OPTIONS) : openPromise(archive.location, OPTIONS);
+  const zip = await opening.catch(() => undefined);
+  if (!zip) return yield* salvageZip(isHeld ? new ByteReader([archive]) : archive.source);
+  if (!isHeld) archive.source.close();
   try {
     for await (const entry of zip.eachEntry()) {
       const name = getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
@@ -37,13 +32,13 @@ export async function* readZip(archive: string | Buffer): AsyncGenerator<ZipMemb
 async function* content(zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
   const method = entry.compressionMethod;
   if (entry.isEncrypted()) throw new Damage('It is encrypted; unpack the zip archive with its password first.');
-  if (method !== STORED && method !== DEFLATED)
+  if (method !== METHOD.stored && method !== METHOD.deflated)
     throw new Damage(`It is compressed with zip method ${method}, which is not supported; unpack the archive first.`);
 
   const packed = new ByteReader(packedBytes(zip, entry));
   let checksum = 0;
   try {
-    for await (const chunk of method === STORED ? packed : inflate(packed)) {
+    for await (const chunk of method === METHOD.stored ? packed : inflate(packed)) {
       checksum = crc32(chunk, checksum);
       yield chunk;
     }
