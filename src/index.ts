@@ -1,11 +1,11 @@
 // The library. What is exported here keeps working in every later release; nothing else is public.
 import { runAnalysis } from './analyze.ts';
 import type { Report } from './contract/report.ts';
-import type { Input } from './input/file.ts';
+import type { Input } from './input/input.ts';
 import type { AnalyzeOptions } from './options.ts';
 
 export type * from './contract/report.ts';
-export { InputError, type Input } from './input/file.ts';
+export { InputError, type Input } from './input/input.ts';
 export type { Limits } from './input/limits.ts';
 export type * from './options.ts';
 export { RedactionError } from './redact/error.ts';

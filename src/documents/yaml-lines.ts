@@ -70,7 +70,7 @@ function openingOf(bytes: Buffer, from: number): number {
     if (OBJECT_OPENING.test(line) || (FLOW_OPENING.test(line) && (at === first || indentAt(bytes, at) === 0)))
       return at;
   }
-  return first;
+  return bytes.length;
 }
 
 /** `cat` and `>>` put no `---` between documents. The next one opens with the same key once this one is whole. */

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { InputError } from './file.ts';
+import { InputError } from './input.ts';
 import { pastLimit, type Limits } from './limits.ts';
 
 export interface ReadOptions {

@@ -15,9 +15,6 @@ export interface InputFile {
   whole(): Promise<Buffer>;
 }
 
-/** A path, `-` for standard input, or files that are in memory already. */
-export type Input = string | { readonly name: string; readonly files: Readonly<Record<string, string | Uint8Array>> };
-
 export interface InputVisitor {
   /** Asked of every file and nested archive before it is opened. */
   ignores(path: string): boolean;
@@ -30,11 +27,6 @@ export interface InputVisitor {
 
 /** `file`: one file or its end. `rest`: files that cannot be named. `altered`: all is there, and some of it is wrong. */
 export type Loss = 'file' | 'rest' | 'altered';
-
-/** The input cannot be analysed. The message is one sentence for the user. */
-export class InputError extends Error {
-  override name = 'InputError';
-}
 
 /** One file or archive cannot be read any further. The message is one sentence about it. */
 export class Damage extends Error {

@@ -4,11 +4,13 @@ import { addAbortSignal, type Readable } from 'node:stream';
 import { Budget, type ReadOptions } from './budget.ts';
 import { asBuffer, CHUNK } from './byte-reader.ts';
 import { fileOnDisk, listFolder, whyUnreadable } from './disk.ts';
-import { Damage, InputError, type Input, type InputVisitor, type Member } from './file.ts';
+import { Damage, type InputVisitor, type Member } from './file.ts';
+import { InputError, type Input } from './input.ts';
 import { Unpacker } from './unpacker.ts';
 
 export type { ReadOptions } from './budget.ts';
-export { InputError, tooLargeToHold, type Input, type InputFile, type InputVisitor, type Loss } from './file.ts';
+export { tooLargeToHold, type InputFile, type InputVisitor, type Loss } from './file.ts';
+export * from './input.ts';
 export * from './limits.ts';
 
 export const nameOfInput = (input: Input): string =>

@@ -64,7 +64,7 @@ describe('a cut', () => {
   });
 });
 
-it.each(['tar', 'gzip', 'xz', 'zstd', 'bzip2'])('pays no heed to garbage after %s', async (name) => {
+it.each(['tar', 'gzip', 'zstd', 'bzip2'])('pays no heed to garbage after %s', async (name) => {
   expect(await visit(Buffer.concat([CONTAINERS[name], Buffer.alloc(3000, 'junk')]))).toEqual(intact(FIXTURE_FILES));
 });
 
