@@ -66,12 +66,12 @@ function* explainQuota(
   const figures = resources.flatMap((name) =>
     ['used', 'hard'].map((key) => cluster.get(limiter)?.at(`status.${key}`).key(name)),
   );
-  const scarce = listed(resources) || 'room';
+  const lack = `has no room left${resources.length > 0 ? ` in ${listed(resources)}` : ''}`;
   yield isFull
     ? cause(target, {
         id: 'admission/quota-exceeded',
-        title: `${nameOf(limiter)} has too little ${scarce} left`,
-        statement: `has too little ${scarce} left`,
+        title: `${nameOf(limiter)} ${lack}`,
+        statement: lack,
         evidence: [...figures.filter((field) => field?.exists), evidence],
         fix: [
           describe(limiter, 'See how much of the quota is used.'),
@@ -126,7 +126,10 @@ function* explainLimits(
       verify(refused.object, 'it is admitted at its next retry'),
     ],
   };
-  if (!range) return yield* blameTemplate(cluster, refused, details);
+  if (!range) {
+    yield* blameTemplate(cluster, refused, details);
+    return;
+  }
   yield because(refused, problem(range, 'holding'), { statement, evidence: [evidence], confidence });
   yield cause(problem(range, 'holding'), details);
 }

@@ -10,7 +10,6 @@ import {
   kubectl,
   nameOf,
   note,
-  objectKey,
   problem,
   readOnly,
   reversible,
@@ -22,6 +21,7 @@ import {
 } from '../../src/contract/index.ts';
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { generatorNameOf } from '../../src/kube/names.ts';
 import { conditionsOf } from '../../src/views/conditions.ts';
 import { isRecent } from '../../src/views/logs.ts';
 import { ownersOf } from '../../src/views/owners.ts';
@@ -117,7 +117,7 @@ function providerErrorOf(cluster: Cluster, machine: KubeObject) {
 }
 
 function* explainMachine(failing: Problem, cluster: Cluster, machine: KubeObject): Generator<Finding> {
-  const subject = objectKey(ownersOf(cluster, machine)[0]?.object ?? machine);
+  const subject = ownersOf(cluster, machine)[0]?.object.name ?? generatorNameOf(machine.name) ?? machine.name;
   const error = phaseOf(machine) === 'Provisioned' ? undefined : providerErrorOf(cluster, machine);
   const isGone =
     conditionsOf(machine).some(({ reason }) => reason === 'InstanceMissing') ||

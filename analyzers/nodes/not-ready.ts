@@ -21,7 +21,15 @@ import {
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { isBrieflyDown, lostNodes, networkOutageOf, outageOf, pressuresOn } from '../../src/views/nodes.ts';
+import {
+  isBrieflyDown,
+  isControlPlane,
+  lostNodes,
+  networkOutageOf,
+  outageOf,
+  pressuresOn,
+} from '../../src/views/nodes.ts';
+import { START_GRACE } from '../../src/views/pod-grace.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { nodeNameOf } from '../../src/views/pods.ts';
 import { view } from '../../src/views/view.ts';
@@ -64,7 +72,7 @@ export const nodeNotReady = defineAnalyzer({
           since: outage.since,
           ...claim,
         });
-      }
+      } else yield* withoutNetwork(node);
     }
     for (const match of nodes.length === 0 ? journalComplaints(cluster) : []) {
       const { node } = match.log.origin;
@@ -81,8 +89,18 @@ export const nodeNotReady = defineAnalyzer({
   },
 });
 
-const isControlPlane = (node: KubeObject) =>
-  ['master', 'control-plane'].some((role) => node.label(`node-role.kubernetes.io/${role}`).exists);
+/** Such a node is Ready, but tainted so that it gets no pods. */
+function* withoutNetwork(node: KubeObject): Generator<Finding> {
+  const outage = networkOutageOf(node);
+  if (!outage || outage.since.isYoungerThan(START_GRACE)) return;
+  const details = {
+    title: `${nameOf(node)} has no pod network`,
+    since: outage.since,
+    statement: '',
+    evidence: [outage],
+  };
+  yield symptom(problem(node, 'no-network'), { severity: 'major', ...details });
+}
 
 const brokenNetworkAgents = view((cluster) =>
   cluster

@@ -2,6 +2,7 @@ import { groupBy, ref, type Cluster, type KubeObject } from '../../src/contract/
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf, conditionsOf } from '../../src/views/conditions.ts';
+import { lostNodes } from '../../src/views/nodes.ts';
 import { view } from '../../src/views/view.ts';
 
 const APPROVAL_GRACE = 5 * MINUTE;
@@ -47,12 +48,18 @@ const isPending = ({ csr }: KubeletRequest) => !csr.at('status.conditions').unkn
 const hasLeft = (cluster: Cluster, { purpose, node }: KubeletRequest) =>
   purpose === 'serving' && node !== undefined && cluster.lookup(ref(Kinds.Node, node)).status === 'absent';
 
+const isAnyNodeWaiting = (cluster: Cluster) =>
+  lostNodes(cluster).length > 0 ||
+  cluster.list(Kinds.Machine).some((one) => one.at('status.phase').string() === 'Provisioned');
+
 /** The requests of kubelets that have waited too long and been given no certificate since, oldest first. */
 export const unansweredRequests = view((cluster) => {
   const requests = cluster.list(Kinds.CertificateSigningRequest).flatMap(readRequest);
   return [...groupBy(requests, ({ purpose, node = '' }) => `${purpose} ${node}`).values()]
     .flatMap((series) => {
-      const approvals = series.filter(({ csr }) => conditionOf(csr, 'Approved')?.holds);
+      // Requests that do not name their node may be different nodes', if any is still waiting to join.
+      const isMixed = series[0]?.node === undefined && isAnyNodeWaiting(cluster);
+      const approvals = isMixed ? [] : series.filter(({ csr }) => conditionOf(csr, 'Approved')?.holds);
       const sinceApproval = approvals.reduce((least, { age }) => Math.min(least, age), Infinity);
       const pending = series.filter(
         (request) => isPending(request) && request.age < sinceApproval && !hasLeft(cluster, request),

@@ -25,6 +25,7 @@ interface Pull {
   readonly registry: string;
   readonly node: string;
   readonly namespace: string;
+  readonly workload: string;
 }
 
 interface Reading {
@@ -44,9 +45,9 @@ const READINGS: Record<PullFailure, (pull: Pull) => Reading> = {
     first: 'Check the name and tag against the registry, and push the image if it should be there.',
     change: 'Otherwise name an image that exists',
   }),
-  'invalid-name': ({ image }) => ({
+  'invalid-name': ({ workload }) => ({
     title: 'its image name is not valid',
-    subject: image,
+    subject: workload,
     change: 'Correct the image name',
   }),
   'never-pulled': ({ image }) => ({
@@ -104,7 +105,7 @@ export const imagePull = defineAnalyzer({
   explain: { 'cannot-pull': examine(explainPull) },
 });
 
-function pullOf({ pod, container }: Patient, message: string): Pull {
+function pullOf({ pod, container, subject }: Patient, message: string): Pull {
   const image =
     container?.spec.key('image').string() ??
     container?.status.key('image').string() ??
@@ -114,6 +115,7 @@ function pullOf({ pod, container }: Patient, message: string): Pull {
     registry: image ? parseImage(image).registry : 'the registry',
     node: nodeNameOf(pod) ?? 'its node',
     namespace: pod.namespace ?? '',
+    workload: subject,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Cluster, KubeObject, Log, LogLine, Signature } from '../../src/contract/index.ts';
 import { matchesIn } from '../../src/views/logs.ts';
-import { isWorkload, workloadOf } from '../../src/views/owners.ts';
+import { ancestorsOf, isWorkload } from '../../src/views/owners.ts';
 import type { Container } from '../../src/views/pods.ts';
 import { FAULTS, type Fault } from './faults.ts';
 
@@ -36,8 +36,7 @@ export interface LastWords {
 
 /** A container's logs, that of the run which ended first. `logs deploy/name` stands for any of its pods. */
 export function logsOfContainer(cluster: Cluster, pod: KubeObject, container: Container | undefined): Log[] {
-  const workload = workloadOf(cluster, pod);
-  const logs = [...cluster.logsOf(pod), ...(isWorkload(workload) ? cluster.logsOf(workload) : [])];
+  const logs = [pod, ...ancestorsOf(cluster, pod).filter(isWorkload)].flatMap((writer) => cluster.logsOf(writer));
   const name = container?.name;
   // While a container waits to be restarted, its current log is that of the run which ended.
   const isRunning = container?.status.at('state.running').exists === true;

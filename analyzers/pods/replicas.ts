@@ -37,7 +37,10 @@ function weightOf(patient: Patient): number {
   if (problem.state === 'cannot-pull' || problem.state === 'cannot-start') {
     const message = patient.container?.status.at('state.waiting.message').string() ?? '';
     const isBackOff = /^Back-off pulling image "[^"]*"$/.test(message);
-    return warnings.some((event) => !event.message.startsWith('Error: ')) || (message && !isBackOff) ? CONCLUSIVE : 0;
+    return warnings.some((event) => !/^Error: (ErrImagePull|ImagePullBackOff)$/.test(event.message)) ||
+      (message && !isBackOff)
+      ? CONCLUSIVE
+      : 0;
   }
   const container = victimOf(patient);
   if (pod.at('status.message').exists) return CONCLUSIVE;

@@ -4,6 +4,7 @@ import {
   deadEnd,
   defineAnalyzer,
   focusOn,
+  gap,
   problem,
   reversible,
   type Finding,
@@ -26,7 +27,8 @@ export const noFit = defineAnalyzer({
   explain: {
     unschedulable: onRejection(function* (rejection) {
       const { cluster, problem: pending, pod, subject, said } = rejection;
-      if (!said) yield* findScheduler(rejection);
+      const askScheduler = describe(pod, "Read the scheduler's reason, under Events.");
+      if (!said) yield* [gap(pending, askScheduler), ...findScheduler(rejection)];
       else if (wantedNodes(rejection).length === 0) yield* judge(rejection);
       yield deadEnd(pending, {
         id: 'scheduling/unexplained',
@@ -37,7 +39,7 @@ export const noFit = defineAnalyzer({
         statement: 'is Pending without a node',
         evidence: [said?.source ?? pod.at('status.phase')],
         collect: [
-          describe(pod, "Read the scheduler's reason, under Events."),
+          askScheduler,
           collectKinds(cluster, [Kinds.Node], undefined, 'See the state, labels, taints and size of the nodes.'),
         ],
       });

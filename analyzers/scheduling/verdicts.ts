@@ -1,48 +1,24 @@
 import {
-  counted,
   disruptive,
   isDefined,
   kubectl,
   listed,
   readOnly,
   reversible,
-  type Advice,
   type Claim,
   type KubeObject,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import type { Clause, Obstacle } from '../../src/kube/scheduler-message.ts';
+import type { Obstacle } from '../../src/kube/scheduler-message.ts';
 import { formatSelector } from '../../src/kube/selectors.ts';
-import {
-  allocatableOf,
-  antiAffinityOf,
-  nodeAffinityOf,
-  requestsOf,
-  selectsNode,
-  untoleratedTaints,
-} from '../../src/views/fit.ts';
+import { antiAffinityOf, nodeAffinityOf, selectsNode, untoleratedTaints } from '../../src/views/fit.ts';
 import { selectorAt } from '../../src/views/selectors.ts';
 import { changeTemplate } from '../advice/workloads.ts';
-import type { Rejection } from './rejection.ts';
+import { capacity } from './capacity.ts';
+import { ADD_NODES, eligibleNodes, type Judge } from './judge.ts';
 import { pinnedVolumesOf } from '../../src/views/volumes.ts';
 
-/** What one clause of the scheduler's message comes down to. */
-export interface Verdict extends Claim {
-  readonly id: string;
-  readonly title: string;
-  /** Set where the fault is the cluster's, so that all the workloads it holds up make one incident. */
-  readonly subject?: string;
-  readonly fix: readonly Advice[];
-  readonly avoid?: readonly Advice[];
-}
-
-type Judge = (rejection: Rejection, clause: Clause) => Verdict | undefined;
-
 const CONTROL_PLANE_TAINT = /^node-role\.kubernetes\.io\/(master|control-plane)$/;
-const ADD_NODES = reversible('Add a node that the pod may run on.');
-
-const eligibleNodes = ({ cluster, pod }: Rejection) =>
-  cluster.list(Kinds.Node).filter((node) => selectsNode(pod, node) !== false);
 
 const selector: Judge = (rejection, clause) => {
   const { cluster, pod } = rejection;
@@ -96,58 +72,6 @@ const taint: Judge = (rejection) => {
       ...changeTemplate(cluster, pod, `If the pod belongs on those nodes, add a toleration for ${key}`),
     ],
     avoid: [disruptive('Do not add a toleration without a key: the pod would also stay on nodes that have failed.')],
-  };
-};
-
-const requestFields = (pod: KubeObject, resource: string) =>
-  pod
-    .at('spec.containers')
-    .items()
-    .map((container) => container.at('resources.requests').key(resource))
-    .filter((request) => request.exists);
-
-const capacity: Judge = (rejection) => {
-  const { cluster, pod, clauses } = rejection;
-  const scarce = clauses
-    .filter(({ obstacle }) => obstacle === 'capacity')
-    .sort((a, b) => (b.nodes ?? 0) - (a.nodes ?? 0));
-  const resource = scarce[0]?.subject ?? 'room';
-  const nodes = eligibleNodes(rejection).filter((node) => untoleratedTaints(pod, node).length === 0);
-  const request = requestsOf(pod).get(resource) ?? 0;
-  const evidence = requestFields(pod, resource);
-  const [first] = nodes;
-  if (first && nodes.every((node) => (allocatableOf(node, resource) ?? Infinity) < request)) {
-    const isDevice = resource.includes('/');
-    return {
-      id: 'request-too-large',
-      title: `it asks for more ${resource} than any node has`,
-      statement: `it requests more ${resource} than any of its ${counted(nodes.length, 'possible node')} has, even when empty`,
-      evidence: [...evidence, first.at('status.allocatable').key(resource)],
-      fix: [
-        reversible(
-          isDevice
-            ? `Check the device plug-in that should advertise ${resource}, or add a node that has it.`
-            : 'If the request is meant, add a larger node.',
-        ),
-        ...changeTemplate(cluster, pod, `Otherwise lower the request for ${resource}`),
-      ],
-    };
-  }
-  return {
-    id: 'cluster-full',
-    subject: resource,
-    title:
-      resource === 'pods' ? 'the nodes run as many pods as they may' : `the nodes have too little ${resource} left`,
-    statement: resource === 'pods' ? 'no node has a free pod slot' : `no node has enough unrequested ${resource}`,
-    evidence,
-    fix: [
-      readOnly(
-        'See what holds the room, under "Allocated resources". Requests count, not use.',
-        kubectl('describe', 'nodes'),
-      ),
-      ADD_NODES,
-      disruptive('Or scale down, or lower the requests of, workloads that reserve more than they use.'),
-    ],
   };
 };
 

@@ -2,7 +2,6 @@ import {
   groupBy,
   isKind,
   objectKey,
-  ref,
   uniqueBy,
   type Cluster,
   type KubeObject,
@@ -25,14 +24,8 @@ export interface Run {
   readonly isSuperseded: boolean;
 }
 
-/** A CronJob names its Jobs after the minute that they were due, which gives it away where owners were not shown. */
-export function scheduleOf(cluster: Cluster, job: ObjectRef): ObjectRef | undefined {
-  const owner = ownersOf(cluster, job)[0]?.object;
-  if (owner) return isKind(owner, Kinds.CronJob) ? owner : undefined;
-  const name = /^(.+)-\d{8,10}$/.exec(job.name)?.[1];
-  const isShown = cluster.get(job)?.at('metadata.ownerReferences').absent;
-  return name && !isShown ? ref(Kinds.CronJob, name, job.namespace) : undefined;
-}
+export const scheduleOf = (cluster: Cluster, job: ObjectRef): ObjectRef | undefined =>
+  ownersOf(cluster, job).find(({ object }) => isKind(object, Kinds.CronJob))?.object;
 
 export function runsIn(cluster: Cluster): Run[] {
   const owners = cluster.list(Kinds.Pod).flatMap((pod) => ownersOf(cluster, pod).map(({ object }) => object));

@@ -6,11 +6,12 @@ import {
   type Moment,
   type ObjectRef,
 } from '../../src/contract/index.ts';
-import { MINUTE } from '../../src/kube/durations.ts';
+import { DAY, MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf, type Condition } from '../../src/views/conditions.ts';
 import { readyCountOf, refusalsUnder, replicasOf, type Refusal } from '../../src/views/health.ts';
 import { areNodesInFlux, isBrieflyDown, nodeOf } from '../../src/views/nodes.ts';
+import { perObject } from '../../src/views/per-object.ts';
 import { isOverdue, START_GRACE, troubledSince } from '../../src/views/pod-grace.ts';
 import { hasFailed, troublesOf } from '../../src/views/pod-troubles.ts';
 import { isReady, isTerminating, podsOf } from '../../src/views/pods.ts';
@@ -38,7 +39,9 @@ export interface Standing {
   readonly stall: Condition | undefined;
 }
 
-export function standingOf(cluster: Cluster, workload: ObjectRef): Standing {
+export const standingOf = perObject(assess);
+
+function assess(cluster: Cluster, workload: ObjectRef): Standing {
   const object = cluster.get(workload);
   const pods = podsOf(cluster, workload);
   const { wanted, ready: reported } = object ? replicasOf(object) : {};
@@ -48,7 +51,9 @@ export function standingOf(cluster: Cluster, workload: ObjectRef): Standing {
   const isShort = wanted !== undefined && reported !== undefined && ready < wanted;
   const troubled = pods.filter((pod) => troublesOf(pod).length > 0 && !hasFailed(pod));
   const failed = pods.filter(hasFailed);
-  const isUnreplaced = troubled.length === 0 && (object ? isShort : failed.length === pods.length);
+  // Some collectors keep only the pods that have failed, so with no status to go by, old failures say nothing.
+  const isWipedOut = failed.length === pods.length && failed.some((pod) => (troubledSince(pod).age() ?? 0) <= DAY);
+  const isUnreplaced = troubled.length === 0 && (object ? isShort : isWipedOut);
   const recent = failed.filter((pod) => troubledSince(pod).isYoungerThan(3 * START_GRACE));
   const waitsForPods = isShort && isKind(workload, Kinds.StatefulSet, Kinds.DaemonSet);
   const progress = object && conditionOf(object, 'Progressing');

@@ -35,6 +35,9 @@ export function networkOutageOf(node: KubeObject): Condition | undefined {
 
 export const isCordoned = (node: KubeObject): boolean => node.at('spec.unschedulable').boolean() === true;
 
+export const isControlPlane = (node: KubeObject): boolean =>
+  ['master', 'control-plane'].some((role) => node.label(`node-role.kubernetes.io/${role}`).exists);
+
 function isUpdating(node: KubeObject): boolean {
   const annotation = (name: string) => node.annotation(`machineconfiguration.openshift.io/${name}`).string();
   return annotation('state') === 'Working' || node.annotation('weave.works/kured-reboot-in-progress').exists;

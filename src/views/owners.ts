@@ -14,6 +14,7 @@ import {
 } from '../contract/index.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { deploymentNameOf, generatorNameOf, groupOf, statefulSetNameOf } from '../kube/names.ts';
+import { perObject } from './per-object.ts';
 import { view } from './view.ts';
 
 export interface Owner {
@@ -26,7 +27,9 @@ export interface Owner {
 }
 
 /** The controller first. */
-export function ownersOf(cluster: Cluster, child: ObjectRef): Owner[] {
+export const ownersOf = perObject(readOwners);
+
+function readOwners(cluster: Cluster, child: ObjectRef): readonly Owner[] {
   const object = cluster.get(child);
   const references = object?.at('metadata.ownerReferences');
   if (!references || references.unknown) {
@@ -80,6 +83,9 @@ function mentionOf(cluster: Cluster, object: ObjectRef): Citable | undefined {
   );
 }
 
+/** A CronJob names its Jobs after the minute that they were due. */
+const cronJobNameOf = (job: string) => /^(.+)-[23]\d{7}$/.exec(job)?.[1];
+
 function guessOwner(cluster: Cluster, child: ObjectRef): ObjectRef | undefined {
   const seen = (kind: GroupKind, name: string | undefined) =>
     name ? cluster.get(ref(kind, name, child.namespace)) : undefined;
@@ -90,6 +96,10 @@ function guessOwner(cluster: Cluster, child: ObjectRef): ObjectRef | undefined {
     const deployment = deploymentNameOf(child.name);
     return deployment ? named(Kinds.Deployment, deployment) : undefined;
   }
+  if (isKind(child, Kinds.Job)) {
+    const cronJob = cronJobNameOf(child.name);
+    return cronJob ? named(Kinds.CronJob, cronJob) : undefined;
+  }
   if (!isKind(child, Kinds.Pod)) return undefined;
   const generator = generatorNameOf(child.name);
   const isGenerated = generator !== undefined || child.name.length > LONGEST_PREFIX;
@@ -97,13 +107,14 @@ function guessOwner(cluster: Cluster, child: ObjectRef): ObjectRef | undefined {
     seen(Kinds.StatefulSet, statefulSetNameOf(child.name)) ??
     (isGenerated ? generatorsByPrefix(cluster).get(prefixOfPod(child))?.[0] : undefined);
   if (owner) return refOf(owner);
-  // A CronJob names its Jobs after the minute that they were due.
-  if (generator && /-[23]\d{7}$/.test(generator)) return named(Kinds.Job, generator);
+  if (generator && cronJobNameOf(generator)) return named(Kinds.Job, generator);
   return generator && deploymentNameOf(generator) ? named(Kinds.ReplicaSet, generator) : undefined;
 }
 
 /** The controller, its controller and so on up. */
-export function ancestorsOf(cluster: Cluster, child: ObjectRef): ObjectRef[] {
+export const ancestorsOf = perObject(traceAncestors);
+
+function traceAncestors(cluster: Cluster, child: ObjectRef): readonly ObjectRef[] {
   const line = [child];
   for (const member of line) {
     const owner = ownersOf(cluster, member)[0]?.object;
@@ -135,7 +146,7 @@ export function workloadOf(cluster: Cluster, pod: ObjectRef): ObjectRef {
 
 const childrenByOwner = view((cluster) => {
   const children = new Map<string, KubeObject[]>();
-  const guessable = [Kinds.Pod, Kinds.ReplicaSet].flatMap((kind) => cluster.list(kind));
+  const guessable = [Kinds.Pod, Kinds.ReplicaSet, Kinds.Job].flatMap((kind) => cluster.list(kind));
   for (const child of new Set([...guessable, ...cluster.having('metadata.ownerReferences')])) {
     for (const owner of ownersOf(cluster, child)) append(children, objectKey(owner.object), child);
   }

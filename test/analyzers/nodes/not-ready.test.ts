@@ -40,6 +40,17 @@ describeAnalyzer(nodeNotReady, {
       cause: 'nodes/swap-on',
       confidence: 'proven',
     },
+    'a Ready node without routes': {
+      given: [
+        nodeWith(
+          'worker-1',
+          condition('Ready', true),
+          condition('NetworkUnavailable', true, { reason: 'NoRouteCreated' }),
+        ),
+      ],
+      root: 'Node worker-1',
+      says: 'no pod network',
+    },
     'a reboot': {
       given: [merge(silentNode('worker-1', '12m'), updating), pod('shop/web', unready('12m'))],
       note: 'nodes/restarting',

@@ -1,7 +1,7 @@
 import { pendingCsrs } from '../../../analyzers/nodes/pending-csrs.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { log } from '../../support/dump.ts';
+import { file, log } from '../../support/dump.ts';
 import { condition, deployment, object } from '../../support/objects.ts';
 import { created, silentNode, unready } from '../../support/pod-states.ts';
 
@@ -20,8 +20,25 @@ const joining = (host) => {
 };
 const scraper = deployment('kube-system/metrics-server', [unready()]);
 
+const PASTE = `$ oc get machines -n openshift-machine-api
+NAME                  PHASE         TYPE        REGION      ZONE         AGE
+c1-worker-a-x7k2p     Running       m5.xlarge   us-east-1   us-east-1a   90d
+c1-worker-b-b7k2p     Provisioned   m5.xlarge   us-east-1   us-east-1b   3h
+c1-worker-b-c7k2p     Provisioned   m5.xlarge   us-east-1   us-east-1b   3h
+$ oc get csr
+NAME        AGE   SIGNERNAME                                    REQUESTOR                                                                   REQUESTEDDURATION   CONDITION
+csr-x7k2p   50m   kubernetes.io/kube-apiserver-client-kubelet   system:serviceaccount:openshift-machine-config-operator:node-bootstrapper   <none>              Pending
+csr-b7k2p   9m    kubernetes.io/kube-apiserver-client-kubelet   system:serviceaccount:openshift-machine-config-operator:node-bootstrapper   <none>              Pending
+csr-c7k2p   2m    kubernetes.io/kube-apiserver-client-kubelet   system:serviceaccount:openshift-machine-config-operator:node-bootstrapper   <none>              Approved,Issued
+`;
+
 describeAnalyzer(pendingCsrs, {
   fires: {
+    'Machines that wait to join, in a table': {
+      given: [file('paste.txt', PASTE)],
+      root: 'CertificateSigningRequest csr-x7k2p',
+      affects: ['Machine openshift-machine-api/c1-worker-b-c7k2p'],
+    },
     'serving certificates and the metrics they stop': {
       given: [
         serving('csr-a', 'w1', '40m'),

@@ -1,6 +1,6 @@
 import { podReplicas } from '../../../analyzers/pods/replicas.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { log } from '../../support/dump.ts';
+import { file, log } from '../../support/dump.ts';
 import { crashing, deployment, event, pod, waiting } from '../../support/objects.ts';
 import { unready } from '../../support/pod-states.ts';
 
@@ -11,8 +11,27 @@ const driver = pod('csi/driver', crashing(), {
   status: { containerStatuses: [looping('attacher'), looping('plugin')] },
 });
 
+const PASTE = `$ kubectl -n a get pods
+NAME                    READY   STATUS                       RESTARTS   AGE
+api-6d4cf56db6-bx2kq    0/1     CreateContainerConfigError   0          4m
+api-6d4cf56db6-cx2kq    0/1     CreateContainerConfigError   0          4m
+mig-0                   0/1     Init:CrashLoopBackOff        6 (1m ago) 9m
+web-6d4cf56db6-cx2kq    0/1     ImagePullBackOff             0          9m
+$ kubectl -n a get events | grep Warn
+30s  Warning  Failed  pod/api-6d4cf56db6-cx2kq  Error: couldn't find key url in ConfigMap a/settings
+3m   Warning  Failed  pod/web-6d4cf56db6-cx2kq  Failed to pull image "ghcr.example/web:1.2": failed to authorize: failed to fetch anonymous token: unexpected status: 401 Unauthorized
+$ kubectl -n a logs mig-0 -c migrate
+Error: migration 0042_add_index failed: relation "orders" does not exist
+`;
+
 describeAnalyzer(podReplicas, {
   fires: {
+    'three faults in one table': {
+      given: [file('paste.txt', PASTE)],
+      root: 'ConfigMap a/settings',
+      incidents: 3,
+      affects: ['Pod a/api-6d4cf56db6-bx2kq'],
+    },
     'replicas without logs': {
       given: [three.all, log(three.pods[1], ['Error: unknown flag: --fast'])],
       root: 'Pod shop/web-7d9c8b6f5d-x2k4c',

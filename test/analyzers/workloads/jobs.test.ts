@@ -1,7 +1,7 @@
 import { jobs } from '../../../analyzers/workloads/jobs.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { log } from '../../support/dump.ts';
+import { file, log } from '../../support/dump.ts';
 import { condition, object, ownedBy, waiting } from '../../support/objects.ts';
 import { created, failed, job } from '../../support/pod-states.ts';
 
@@ -13,8 +13,31 @@ const run = (name, age, pods, status) => job(`ops/backup-${name}`, pods, ownedBy
 const lastNight = run('29000002', '3h', [failed(), failed()], gaveUp());
 const done = { status: { succeeded: 1, conditions: [condition('Complete', true)] } };
 
+const PASTE = `$ kubectl -n etl get cronjob,job,pod
+NAME                 SCHEDULE    TIMEZONE   SUSPEND   ACTIVE   LAST SCHEDULE   AGE
+cronjob.batch/dump   0 * * * *   <none>     False     0        40m             30d
+
+NAME                      STATUS     COMPLETIONS   DURATION   AGE
+job.batch/dump-29012280   Complete   1/1           20s        160m
+job.batch/dump-29012340   Failed     0/1           100m       100m
+job.batch/dump-29012400   Failed     0/1           40m        40m
+
+NAME                      READY   STATUS      RESTARTS   AGE
+pod/dump-29012280-x7k2p   0/1     Completed   0          160m
+pod/dump-29012340-x7k2p   0/1     Error       0          100m
+pod/dump-29012400-x7k2p   0/1     Error       0          40m
+$ kubectl -n etl logs job/dump-29012400
+upload failed: An error occurred (AccessDenied) when calling the PutObject operation
+`;
+
 describeAnalyzer(jobs, {
   fires: {
+    'two failed runs in a table': {
+      given: [file('paste.txt', PASTE)],
+      root: 'Pod etl/dump-29012400-x7k2p',
+      says: 'AccessDenied',
+      affects: ['Job etl/dump-29012340', 'CronJob etl/dump'],
+    },
     "a CronJob's latest run": {
       given: [
         nightly,
