@@ -11,6 +11,7 @@ import { diffCommand } from './commands/diff.ts';
 import { fleetCommand } from './commands/fleet.ts';
 import { getCommand } from './commands/get.ts';
 import { logsCommand } from './commands/logs.ts';
+import { preflightCommand } from './commands/preflight.ts';
 import { renderCommand } from './commands/render.ts';
 import { whyCommand } from './commands/why.ts';
 import { withExamples } from './flags.ts';
@@ -41,6 +42,7 @@ function createProgram(): Command {
     whyCommand,
     getCommand,
     logsCommand,
+    preflightCommand,
     diffCommand,
     renderCommand,
     analyzersCommand,

@@ -141,3 +141,11 @@ it('lists the analyzers, and explains one', () => {
   expect(gatherlens('analyzers', 'site/ceph-not-healthy', '--rules', 'samples/rules').stdout).toContain('HEALTH_OK');
   expect(gatherlens('analyzers', 'nothing').status).toBe(2);
 });
+
+it('fails a preflight only when it is asked to', () => {
+  const args = ['preflight', 'samples/ticket/before.tar.gz', '--drain', 'worker-3'];
+  expect(gatherlens(...args)).toMatchObject({ status: 0, stdout: expect.stringContaining('held by budget ledger') });
+  const { status, stdout } = gatherlens(...args, '--fail-on', 'warning', '--format', 'json');
+  expect([status, JSON.parse(stdout).outcome]).toEqual([1, 'blocked']);
+  expect(gatherlens(...args.slice(0, 2)).status).toBe(2);
+});
