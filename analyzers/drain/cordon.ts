@@ -6,6 +6,7 @@ import {
   note,
   problem,
   readOnly,
+  ref,
   reversible,
   type Cluster,
   type Finding,
@@ -16,8 +17,17 @@ import { formatAge } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { isStuck } from '../../src/views/drain-progress.ts';
-import { cordonTimeOf, drains } from '../../src/views/drains.ts';
-import { degradations, isUpdating, mcoField } from '../../src/views/machine-config.ts';
+import { cordonTimeOf } from '../../src/views/drain-requests.ts';
+import { drains } from '../../src/views/drains.ts';
+import {
+  degradations,
+  isBehind,
+  isPaused,
+  isUpdating,
+  mcoField,
+  poolDegradedCondition,
+  poolNameOf,
+} from '../../src/views/machine-config.ts';
 import { isCordoned } from '../../src/views/nodes.ts';
 import { verify } from '../advice/change.ts';
 import { uncordonCommand } from './advice.ts';
@@ -31,7 +41,7 @@ export const cordon = defineAnalyzer({
 
   *run(cluster) {
     for (const node of cluster.list(Kinds.Node)) {
-      if (!isCordoned(node) || drains(cluster).has(node.name) || isUpdating(node)) continue;
+      if (!isCordoned(node) || drains(cluster).has(node.name) || mayBeUpdating(cluster, node)) continue;
       yield note(node, {
         id: 'drain/cordoned',
         title: 'A node is cordoned',
@@ -52,13 +62,30 @@ export const cordon = defineAnalyzer({
         because(cordoned, problem(node, state), { statement: 'is cordoned', evidence });
 
       if (drain && isStuck(cluster, drain)) yield link('cannot-drain');
-      else if (degradations(cluster).has(node.name)) yield link('update-stuck');
+      else if (mayBeDegraded(cluster, node)) yield link('update-stuck');
       else if (ready?.status !== undefined && !ready.holds) yield link('failing');
-      else if (isUpdating(node) || (drain && drain.by !== 'cordon')) yield inMaintenance(cordoned, cluster, node);
+      else if (mayBeUpdating(cluster, node) || (drain && drain.by !== 'cordon'))
+        yield inMaintenance(cordoned, cluster, node);
       else yield forgotten(cordoned, cluster, node);
     },
   },
 });
+
+/** A table hides the node's annotations, and leaves only its pool to go by. */
+const poolInstead = (cluster: Cluster, node: KubeObject) =>
+  mcoField(node, 'state').unknown
+    ? cluster.get(ref(Kinds.MachineConfigPool, poolNameOf(cluster, node) ?? ''))
+    : undefined;
+
+function mayBeUpdating(cluster: Cluster, node: KubeObject): boolean {
+  const pool = poolInstead(cluster, node);
+  return pool ? isBehind(pool) && !isPaused(pool) : isUpdating(node);
+}
+
+function mayBeDegraded(cluster: Cluster, node: KubeObject): boolean {
+  const pool = degradations(cluster).size === 0 ? poolInstead(cluster, node) : undefined;
+  return pool ? poolDegradedCondition(pool) !== undefined : degradations(cluster).has(node.name);
+}
 
 function standing(cluster: Cluster, node: KubeObject) {
   const age = cordonTimeOf(cluster, node)?.age();

@@ -4,6 +4,7 @@ import {
   caution,
   deadEnd,
   defineAnalyzer,
+  gap,
   isKind,
   kubectl,
   listed,
@@ -19,10 +20,12 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { formatSelector } from '../../src/kube/selectors.ts';
-import { budgetsBehind } from '../../src/views/budget-holds.ts';
+import { budgetsBehind, siblingsOf } from '../../src/views/budget-holds.ts';
 import { guards, type Budget } from '../../src/views/budgets.ts';
 import { isBlockingOsdBudget } from '../../src/views/ceph.ts';
+import type { Attempt } from '../../src/views/drain-attempts.ts';
 import { blockerOf, isRefused, type Blocker } from '../../src/views/drains.ts';
+import { isOverdue } from '../../src/views/pod-grace.ts';
 import { backUp } from '../advice/change.ts';
 import { collectBudgets, DO_NOT_BYPASS_BUDGETS } from './advice.ts';
 
@@ -49,6 +52,8 @@ export const refusedEviction = defineAnalyzer({
       yield caution(refused, { avoid: [DO_NOT_BYPASS_BUDGETS] });
       if (isOverlap && budgets.length > 1) yield* overlap(refused, blocker, budgets);
       else if (!isOverlap) yield* linkToBudget(refused, cluster, blocker, budgets);
+      if (attempt?.obstacle === 'budget' && budgets.length !== 1 && !attempt.isRemote)
+        yield* linkToSiblings(refused, cluster, attempt);
       yield unknownBudget(refused, cluster, blocker, budgets);
     },
   },
@@ -80,6 +85,16 @@ function* linkToBudget(
     for (const { object } of budgets)
       yield suspect(refused, object, { statement: 'may be the budget that covers it', evidence: [object] });
   }
+}
+
+/** Whichever budget it is, a replica that is down is the usual reason why it is shut. */
+function* linkToSiblings(refused: Problem, cluster: Cluster, { pod, evidence }: Attempt): Iterable<Finding> {
+  const sick = siblingsOf(cluster, pod).filter((sibling) => isOverdue(cluster, sibling));
+  for (const sibling of sick) {
+    const statement = `${REFUSED}: a budget holds it, probably because pod ${sibling.name} is down`;
+    yield because(refused, problem(sibling, 'failing'), { statement, evidence: [evidence], rank: 'fallback' });
+  }
+  if (sick.length > 0) yield gap(refused, ...collectBudgets(cluster, pod.namespace));
 }
 
 /** The newest budget is the likeliest mistake, so it is the root. */

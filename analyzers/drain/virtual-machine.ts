@@ -1,12 +1,12 @@
 import {
   because,
   cause,
+  command,
   deadEnd,
   defineAnalyzer,
   disruptive,
   isKind,
   kubectl,
-  command,
   problem,
   readOnly,
   reversible,
@@ -47,9 +47,7 @@ export const virtualMachine = defineAnalyzer({
       yield* explain(refused, cluster, refused.object, attempt.evidence, attempt.obstacle === 'vm-not-migratable');
     },
     *exhausted(exhausted, cluster) {
-      const budget = isKind(exhausted.object, Kinds.PodDisruptionBudget)
-        ? budgetNamed(cluster, exhausted.object)
-        : undefined;
+      const budget = budgetNamed(cluster, exhausted.object);
       const pod = budget && holdOf(cluster, budget).kind === 'virtual-machine' && podHeldBy(cluster, budget);
       if (pod) yield* explain(exhausted, cluster, pod, budget.limit.field, false);
     },

@@ -7,11 +7,10 @@ import {
   type ObjectRef,
   type Problem,
 } from '../../src/contract/index.ts';
-import { isFailing } from '../../src/views/health.ts';
 import { healthOf } from '../../src/views/controllers/index.ts';
-import { podsOf, nodeNameOf } from '../../src/views/pods.ts';
+import { isFailing } from '../../src/views/health.ts';
 import { blocksIo, cephClusters } from './ceph-checks.ts';
-import { driverPart, type Role } from './drivers.ts';
+import { driverPart, pluginOn, type Role } from './drivers.ts';
 import { isUnusable, longhornVolume } from './longhorn-volumes.ts';
 
 interface Need extends Claim {
@@ -37,9 +36,9 @@ export function* whatIsDownBeneath(effect: Problem, cluster: Cluster, need: Need
   const down =
     part && (role === 'node' ? pluginDown(cluster, part.workload, node) : controllerDown(cluster, part.workload));
   if (down) {
-    const subject = `${statement}, and ${role === 'node' ? 'the node plug-in' : `the ${role}`} of ${driver} is down`;
+    const told = `${statement}, and ${role === 'node' ? 'the node plug-in' : `the ${role}`} of ${driver} is down`;
     yield because(effect, problem(down, 'failing'), {
-      statement: subject,
+      statement: told,
       evidence,
       confidence: part.confidence,
       rank: 'product',
@@ -54,6 +53,6 @@ const controllerDown = (cluster: Cluster, workload: ObjectRef) =>
   ['failing', 'stopped'].includes(healthOf(cluster, workload)) ? workload : undefined;
 
 function pluginDown(cluster: Cluster, workload: ObjectRef, node: string | undefined): ObjectRef | undefined {
-  const pod = podsOf(cluster, workload).find((one) => node !== undefined && nodeNameOf(one) === node);
+  const pod = pluginOn(cluster, workload, node);
   return pod ? (isFailing(cluster, pod) ? pod : undefined) : controllerDown(cluster, workload);
 }

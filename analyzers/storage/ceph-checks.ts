@@ -1,6 +1,8 @@
 import { ref, type Cluster, type ObjectRef } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { cephHealthOf } from '../../src/views/ceph.ts';
+import { cephDaemons, cephHealthOf } from '../../src/views/ceph.ts';
+import { healthOf } from '../../src/views/controllers/index.ts';
+import { troublesOf } from '../../src/views/pod-troubles.ts';
 
 /** What a health check of Ceph's means for its users. Checks that are not listed are housekeeping. */
 export interface CephCheck {
@@ -105,4 +107,16 @@ export const unnamedCeph = (namespace?: string): ObjectRef => ({
 export function cephClusters(cluster: Cluster): readonly ObjectRef[] {
   const collected = cluster.list(Kinds.CephCluster);
   return collected.length > 0 || cluster.list(Kinds.CephOutput).length === 0 ? collected : [unnamedCeph()];
+}
+
+export function downDaemons(cluster: Cluster, { namespace }: ObjectRef, { daemon: type }: CephCheck) {
+  if (!type) return [];
+  const pods = cephDaemons(cluster, namespace, type).flatMap((daemon) => {
+    const [trouble] = troublesOf(daemon);
+    return trouble && trouble.problem.state !== 'terminated' ? [{ daemon, evidence: trouble.evidence }] : [];
+  });
+  const workloads = cephDaemons(cluster, namespace, type, Kinds.Deployment)
+    .filter((daemon) => ['failing', 'stopped'].includes(healthOf(cluster, daemon)))
+    .map((daemon) => ({ daemon, evidence: [daemon.at('status')] }));
+  return pods.length > 0 ? pods : workloads;
 }

@@ -2,9 +2,7 @@ import {
   because,
   cause,
   caution,
-  deadEnd,
   defineAnalyzer,
-  irreversible,
   isKind,
   kubectl,
   note,
@@ -20,29 +18,20 @@ import {
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { holdOf } from '../../src/views/budget-holds.ts';
-import { budgetNamed, budgetsIn } from '../../src/views/budgets.ts';
-import { cephClusterOf, cephDaemons, cephHealthOf, isBlockingOsdBudget, isRookBudget } from '../../src/views/ceph.ts';
+import { budgetsIn } from '../../src/views/budgets.ts';
+import { cephHealthOf, isBlockingOsdBudget } from '../../src/views/ceph.ts';
 import { healthOf } from '../../src/views/controllers/index.ts';
 import { areNodesInFlux, UPDATE_GRACE } from '../../src/views/nodes.ts';
 import { isOverdue, START_GRACE } from '../../src/views/pod-grace.ts';
-import { troublesOf } from '../../src/views/pod-troubles.ts';
-import { collectKinds, collectNamespace } from '../advice/collect.ts';
-import { blocksIo, cephClusters, raisedChecks, RECOVERING, unnamedCeph, type CephCheck } from './ceph-checks.ts';
-
-const KEEP_REDUNDANCY = [
-  irreversible(
-    "Do not edit or delete Rook's budgets, delete OSD or monitor pods, or drain with --disable-eviction. Ceph is already short of copies: " +
-      'losing another failure domain stops I/O and may lose data.',
-  ),
-];
+import { collectCeph, KEEP_REDUNDANCY, unknownHealth } from './ceph-advice.ts';
+import { blocksIo, cephClusters, downDaemons, raisedChecks, RECOVERING, type CephCheck } from './ceph-checks.ts';
 
 export const cephHealth = defineAnalyzer({
   id: 'storage/ceph',
-  summary: 'Ceph is unhealthy, or Rook holds a drain back until it has recovered.',
+  summary: 'Ceph is unhealthy: a daemon is down, it is full, or its data is short of copies.',
   description:
-    "Reads the CephCluster's health checks, or Ceph's own output, and links them to the daemons that are down. Rook's " +
-    'blocking budgets lead here, and are never blamed. Recovery alone, and housekeeping warnings, are notes.',
+    "Reads the CephCluster's health checks, or Ceph's own output, and links them to the daemons that are down. " +
+    'Recovery alone, and housekeeping warnings, are notes.',
 
   *run(cluster) {
     for (const ceph of cephClusters(cluster)) {
@@ -67,26 +56,6 @@ export const cephHealth = defineAnalyzer({
   },
 
   explain: {
-    *exhausted(exhausted, cluster) {
-      const budget = isKind(exhausted.object, Kinds.PodDisruptionBudget)
-        ? budgetNamed(cluster, exhausted.object)
-        : undefined;
-      if (!budget || !isRookBudget(budget)) return;
-      yield caution(exhausted, { avoid: KEEP_REDUNDANCY });
-      const { kind } = holdOf(cluster, budget);
-      const ceph = cephClusterOf(cluster, budget.object) ?? unnamedCeph(budget.object.namespace);
-      const claim = {
-        statement: 'allows no disruption, which Rook enforces while Ceph is short of copies',
-        evidence: [budget.limit.field],
-        rank: 'product' as const,
-      };
-      const down = ceph.inferred && kind === 'ceph' ? downDaemons(cluster, ceph, RECOVERING) : [];
-      if (down.length > 0) for (const { daemon } of down) yield because(exhausted, problem(daemon, 'failing'), claim);
-      else if (ceph.inferred && !cephHealthOf(cluster, ceph)) yield unknownHealth(exhausted, cluster, claim);
-      else if (kind === 'ceph' || (kind === 'unknown' && raisedChecks(cluster, ceph).length > 0))
-        yield because(exhausted, problem(ceph, 'failing'), claim);
-    },
-
     *failing(failing, cluster) {
       if (!isKind(failing.object, Kinds.CephCluster)) return;
       const ceph = failing.object;
@@ -117,18 +86,6 @@ function isUnwell(cluster: Cluster, ceph: ObjectRef): boolean {
   const down = checks.flatMap((check) => downDaemons(cluster, ceph, check));
   const isSettling = ({ daemon }: (typeof down)[number]) => isKind(daemon, Kinds.Pod) && !isOverdue(cluster, daemon);
   return blocksIo(cluster, ceph) || down.length === 0 || !down.every(isSettling);
-}
-
-function downDaemons(cluster: Cluster, { namespace }: ObjectRef, { daemon: type }: CephCheck) {
-  if (!type) return [];
-  const pods = cephDaemons(cluster, namespace, type).flatMap((daemon) => {
-    const [trouble] = troublesOf(daemon);
-    return trouble && trouble.problem.state !== 'terminated' ? [{ daemon, evidence: trouble.evidence }] : [];
-  });
-  const workloads = cephDaemons(cluster, namespace, type, Kinds.Deployment)
-    .filter((daemon) => ['failing', 'stopped'].includes(healthOf(cluster, daemon)))
-    .map((daemon) => ({ daemon, evidence: [daemon.at('status')] }));
-  return pods.length > 0 ? pods : workloads;
 }
 
 function* linkToDaemons(
@@ -184,25 +141,4 @@ function* budgetsLeftBehind(failing: Problem, cluster: Cluster, claim: Claim): I
   if (!['failing', 'stopped'].includes(healthOf(cluster, operator))) return;
   const statement = `${claim.statement}, but its operator is down and does not lift the budgets`;
   yield because(failing, problem(operator, 'failing'), { ...claim, statement, rank: 'product' });
-}
-
-const collectCeph = (cluster: Cluster, { namespace }: ObjectRef) => [
-  collectKinds(
-    cluster,
-    [Kinds.CephCluster],
-    namespace,
-    "The CephCluster's status lists every health check that is raised.",
-  ),
-  ...(namespace ? [collectNamespace(cluster, namespace, "Get Ceph's pods, and the operator's log.")] : []),
-];
-
-function unknownHealth(effect: Problem, cluster: Cluster, { statement, evidence }: Claim): Finding {
-  return deadEnd(effect, {
-    id: 'storage/ceph-unexplained',
-    rank: 'product',
-    title: 'the input does not show what is wrong with Ceph',
-    statement,
-    evidence,
-    collect: collectCeph(cluster, effect.object),
-  });
 }

@@ -10,12 +10,15 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { workloadOf } from '../../src/views/owners.ts';
+import { podsOn } from '../../src/views/pods.ts';
 import { view } from '../../src/views/view.ts';
+import { subjectOf } from '../advice/workloads.ts';
 
 /** A driver's controller provisions and attaches, sometimes as two workloads. Its node plug-in mounts. */
 export type Role = 'provisioner' | 'attacher' | 'node';
 
 export interface DriverPart {
+  /** A pod, where the input does not show who owns it. */
   readonly workload: ObjectRef;
   readonly confidence: Certainty;
 }
@@ -31,7 +34,9 @@ const candidates = view((cluster) => {
     .flatMap((kind) => cluster.list(kind))
     .filter(({ name }) => STORAGE_NAME.test(name) && !HELPER_NAME.test(name))
     .map((object) => ({ object, workload: isKind(object, Kinds.Pod) ? workloadOf(cluster, object) : object }));
-  return uniqueBy(parts, ({ workload }) => objectKey(workload));
+  return uniqueBy(parts, ({ object, workload }) =>
+    isKind(workload, Kinds.Pod) ? subjectOf(cluster, object) : objectKey(workload),
+  );
 });
 
 const isNodePlugin = (workload: ObjectRef) =>
@@ -83,3 +88,11 @@ export function driverOf(cluster: Cluster, claim: KubeObject): string | undefine
 
 export const classOf = (cluster: Cluster, claim: KubeObject): KubeObject | undefined =>
   cluster.get(ref(Kinds.StorageClass, claim.at('spec.storageClassName').string() ?? ''));
+
+/** The pod of a node plug-in on one node. */
+export function pluginOn(cluster: Cluster, plugin: ObjectRef, node: string | undefined): KubeObject | undefined {
+  const subject = isKind(plugin, Kinds.Pod) ? subjectOf(cluster, plugin) : objectKey(plugin);
+  return node === undefined
+    ? undefined
+    : podsOn(cluster, node).find((pod) => STORAGE_NAME.test(pod.name) && subjectOf(cluster, pod) === subject);
+}

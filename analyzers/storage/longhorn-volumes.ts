@@ -1,6 +1,14 @@
-import { groupBy, type Cluster, type Field, type KubeObject } from '../../src/contract/index.ts';
+import {
+  groupBy,
+  irreversible,
+  type Cluster,
+  type Field,
+  type KubeObject,
+  type Problem,
+} from '../../src/contract/index.ts';
 import { readCondition, type Condition } from '../../src/views/conditions.ts';
 import { view } from '../../src/views/view.ts';
+import { collectKinds } from '../advice/collect.ts';
 
 const kind = (name: string) => ({ group: 'longhorn.io', kind: name });
 export const Longhorn = { Volume: kind('Volume'), Replica: kind('Replica'), Node: kind('Node') };
@@ -35,3 +43,15 @@ export function unscheduled(volume: KubeObject): Condition | undefined {
 export const isUnusable = (volume: KubeObject): boolean =>
   robustnessOf(volume).string() === 'faulted' ||
   (unscheduled(volume) !== undefined && volume.at('status.state').string() !== 'attached');
+
+export const KEEP_REPLICAS = irreversible(
+  "Do not delete replicas, the instance manager or its budget, and do not set Longhorn's node drain policy to always-allow: the only copy of a volume may be there.",
+);
+
+export const collectVolumes = (cluster: Cluster, { object }: Problem) =>
+  collectKinds(
+    cluster,
+    Object.values(Longhorn),
+    object.namespace,
+    'See where the replicas are, and how the disks are doing.',
+  );

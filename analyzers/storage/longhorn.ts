@@ -1,10 +1,8 @@
 import {
   because,
   cause,
-  caution,
   deadEnd,
   defineAnalyzer,
-  irreversible,
   isDefined,
   isKind,
   kubectl,
@@ -22,29 +20,22 @@ import {
 } from '../../src/contract/index.ts';
 import { HOUR } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { holdOf, podHeldBy } from '../../src/views/budget-holds.ts';
-import { budgetNamed } from '../../src/views/budgets.ts';
-import { blockerOf } from '../../src/views/drains.ts';
 import { isBrieflyDown, lostNodes, outageOf } from '../../src/views/nodes.ts';
 import { backUp, verify } from '../advice/change.ts';
-import { collectKinds } from '../advice/collect.ts';
 import {
-  hasData,
+  collectVolumes,
   hasFailed,
   isUnusable,
+  KEEP_REPLICAS,
   Longhorn,
   replicasOfVolume,
   robustnessOf,
   unscheduled,
 } from './longhorn-volumes.ts';
 
-const KEEP_REPLICAS = irreversible(
-  "Do not delete replicas, the instance manager or its budget, and do not set Longhorn's node drain policy to always-allow: the only copy of a volume may be there.",
-);
-
 export const longhornHealth = defineAnalyzer({
   id: 'storage/longhorn',
-  summary: 'A Longhorn volume is faulted or short of replicas, or its last replica holds a drain back.',
+  summary: 'A Longhorn volume is faulted or short of replicas.',
   description:
     'Links a volume to the lost nodes that have its replicas, and tells when there is no disk for one. A volume that ' +
     'has been degraded for under an hour is rebuilding, and is a note.',
@@ -79,28 +70,6 @@ export const longhornHealth = defineAnalyzer({
       const volume = isKind(failing.object, Longhorn.Volume) ? cluster.get(failing.object) : undefined;
       if (volume) yield* explainVolume(failing, cluster, volume);
     },
-    *exhausted(exhausted, cluster) {
-      const budget = isKind(exhausted.object, Kinds.PodDisruptionBudget)
-        ? budgetNamed(cluster, exhausted.object)
-        : undefined;
-      if (!budget || holdOf(cluster, budget).kind !== 'longhorn') return;
-      const manager = podHeldBy(cluster, budget);
-      const node =
-        manager && (cluster.get(manager)?.at('spec.nodeName').string() ?? blockerOf(cluster, manager)?.attempt?.node);
-      const claim = {
-        statement: 'is kept by Longhorn while the node has an attached volume or the last good replica of one',
-        evidence: [budget.limit.field],
-      };
-      yield caution(exhausted, { avoid: [KEEP_REPLICAS] });
-      for (const volume of cluster.list(Longhorn.Volume)) yield* lastReplicaOn(exhausted, cluster, volume, node, claim);
-      yield deadEnd(exhausted, {
-        id: 'storage/longhorn-holds-node',
-        rank: 'product',
-        title: 'Longhorn still needs the node, and the input does not show for which volume',
-        ...claim,
-        collect: [collectVolumes(cluster, exhausted)],
-      });
-    },
   },
 });
 
@@ -112,14 +81,6 @@ function standing(volume: KubeObject): Claim {
     evidence: [unscheduled(volume), robustness],
   };
 }
-
-const collectVolumes = (cluster: Cluster, { object }: Problem) =>
-  collectKinds(
-    cluster,
-    Object.values(Longhorn),
-    object.namespace,
-    'See where the replicas are, and how the disks are doing.',
-  );
 
 function* followNode(failing: Problem, cluster: Cluster): Iterable<Finding> {
   const node = cluster.get(ref(Kinds.Node, failing.object.name));
@@ -190,35 +151,5 @@ function* explainVolume(failing: Problem, cluster: Cluster, volume: KubeObject):
     id: 'storage/longhorn-unexplained',
     title: 'the input does not show why a replica is missing',
     collect: [collectVolumes(cluster, failing)],
-  });
-}
-
-function* lastReplicaOn(
-  exhausted: Problem,
-  cluster: Cluster,
-  volume: KubeObject,
-  node: string | undefined,
-  claim: Claim,
-): Iterable<Finding> {
-  const good = replicasOfVolume(cluster, volume).filter(hasData);
-  if (!node || good.length === 0 || good.some((replica) => replica.at('spec.nodeID').string() !== node)) return;
-  const wanted = volume.at('spec.numberOfReplicas');
-  const pinned = wanted.number() === 1 ? problem(volume, 'holding', 'replica') : problem(volume, 'failing');
-  yield because(exhausted, pinned, { ...claim, rank: 'product' });
-  if (pinned.state !== 'holding') return;
-  yield cause(pinned, {
-    id: 'storage/longhorn-last-replica',
-    subject: node,
-    title: `the only replica of Longhorn volume ${volume.name} is on the node`,
-    statement: `has one replica, on ${node}`,
-    evidence: [wanted, good[0]?.at('spec.nodeID')],
-    fix: [
-      backUp(volume),
-      reversible(
-        'Give it a second replica on another node.',
-        kubectl('patch', volume, '--type=merge', '-p', '{"spec":{"numberOfReplicas":2}}'),
-      ),
-      verify(volume, 'the volume is healthy. Longhorn then lifts its budget'),
-    ],
   });
 }

@@ -19,15 +19,15 @@ import {
 import { Kinds } from '../../src/kube/kinds.ts';
 import { isRecent } from '../../src/views/logs.ts';
 import { absenteeIn, podEvents } from '../../src/views/pod-messages.ts';
-import { nodeNameOf, podsOf } from '../../src/views/pods.ts';
+import { nodeNameOf } from '../../src/views/pods.ts';
+import { claimsUsedBy } from '../../src/views/volumes.ts';
 import { collectKinds, describe } from '../advice/collect.ts';
 import { subjectOf, watchPods } from '../advice/workloads.ts';
 import { attachmentErrorOf, attachmentsOf } from './attachment.ts';
 import { whatIsDownBeneath } from './backends.ts';
 import { causeFrom, classifyDriverError, type DriverError } from './driver-errors.ts';
-import { driverOf, driverPart } from './drivers.ts';
+import { driverOf, driverPart, pluginOn } from './drivers.ts';
 import { heldElsewhere } from './multi-attach.ts';
-import { claimsUsedBy } from '../../src/views/volumes.ts';
 
 const SUMMARY = /^Unable to (attach or )?mount volumes/;
 /** Secrets, ConfigMaps and tokens are mounted too, and are not storage. */
@@ -153,7 +153,7 @@ function* noPlugin(
   { driver, node, ...need }: Claim & { driver: string; node?: string },
 ): Iterable<Finding> {
   const plugin = driverPart(cluster, driver, 'node')?.workload;
-  const isThere = plugin && podsOf(cluster, plugin).some((pod) => nodeNameOf(pod) === node);
+  const isThere = plugin && pluginOn(cluster, plugin, node);
   const absent =
     plugin && isKind(plugin, Kinds.DaemonSet)
       ? problem(plugin, 'misconfigured')

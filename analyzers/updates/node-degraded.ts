@@ -10,10 +10,8 @@ import {
   readOnly,
   ref,
   symptom,
-  type Advice,
   type Cluster,
   type Finding,
-  type ObjectRef,
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
@@ -30,8 +28,8 @@ import {
   type Degradation,
 } from '../../src/views/machine-config.ts';
 import { collectLog, collectNamespace, collectObject } from '../advice/collect.ts';
-import { NODE_FAULTS } from './node-faults.ts';
 import { badConfigBehind } from './bad-config.ts';
+import { NODE_FAULTS } from './node-faults.ts';
 
 export const nodeDegraded = defineAnalyzer({
   id: 'updates/node-degraded',
@@ -65,11 +63,7 @@ export const nodeDegraded = defineAnalyzer({
   },
 });
 
-const verifyDone = (node: ObjectRef): Advice =>
-  readOnly(
-    'Check that the node says Done.',
-    kubectl('get', node, '-o', String.raw`jsonpath={.metadata.annotations.machineconfiguration\.openshift\.io/state}`),
-  );
+const VERIFY = readOnly('Check that no pool counts a degraded machine.', kubectl('get', 'machineconfigpools'));
 
 function* explainReason(stuck: Problem, cluster: Cluster, degradation: Degradation): Iterable<Finding> {
   const { node, reason, evidence } = degradation;
@@ -95,7 +89,7 @@ function* explainReason(stuck: Problem, cluster: Cluster, degradation: Degradati
     title: fault.title(what),
     statement: `is degraded: ${fault.title(what)}`,
     evidence: [focusOn(evidence, what || matched)],
-    fix: [...fault.fix(node.inferred ? '<node>' : node.name, what), verifyDone(node)],
+    fix: [...fault.fix(node.inferred ? '<node>' : node.name, what), VERIFY],
     avoid: fault.avoid,
   });
 }

@@ -14,20 +14,7 @@ export const onHost = (node: string, ...argv: string[]) =>
   command('oc', 'debug', `node/${node}`, '--', 'chroot', '/host', ...argv);
 
 const force = (node: string, when: string): Advice[] => [
-  readOnly(
-    'Before forcing anything, see that no budget would block the drain.',
-    command(
-      'oc',
-      'adm',
-      'drain',
-      node,
-      '--ignore-daemonsets',
-      '--delete-emptydir-data',
-      '--force',
-      '--dry-run=server',
-      '--timeout=60s',
-    ),
-  ),
+  readOnly('Before forcing anything, see that no budget would block the drain.', kubectl('get', 'pdb', '-A')),
   disruptive(
     `${when}, have the daemon apply the whole config again. This drains and reboots the node.`,
     onHost(node, 'touch', '/run/machine-config-daemon-force'),

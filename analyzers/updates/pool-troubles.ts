@@ -13,7 +13,8 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { healthOf } from '../../src/views/controllers/index.ts';
 import { isStuck } from '../../src/views/drain-progress.ts';
-import { cordonTimeOf, drains } from '../../src/views/drains.ts';
+import { cordonTimeOf } from '../../src/views/drain-requests.ts';
+import { drains } from '../../src/views/drains.ts';
 import { isFailing } from '../../src/views/health.ts';
 import {
   daemonOn,

@@ -1,7 +1,7 @@
 import { isDefined, objectKey, uniqueBy, type Cluster, type KubeObject, type ObjectRef } from '../contract/index.ts';
 import { roomAmong } from '../kube/eviction.ts';
 import { Kinds } from '../kube/kinds.ts';
-import { budgetsIn, guards, type Budget } from './budgets.ts';
+import { budgetsIn, guards, resemblance, type Budget } from './budgets.ts';
 import { isBlockingOsdBudget } from './ceph.ts';
 import { conditionOf } from './conditions.ts';
 import { allBlockers, type Blocker } from './drains.ts';
@@ -35,21 +35,10 @@ export function budgetsBehind(cluster: Cluster, { pod, eviction, attempt }: Bloc
 
   const possible = inNamespace.filter((budget) => guards(budget, cluster.get(pod)) !== false);
   const candidates = mayOverlap || eviction.outcome === 'allowed' ? possible : eviction.budgets;
-  const fits = candidates.map((budget) => fitOf(cluster, budget, pod));
-  const best = Math.max(...fits);
-  return candidates.filter((_, index) => (mayOverlap ? fits[index] !== 0 || best === 0 : fits[index] === best));
-}
-
-const FILLER = new Set(['pdb', 'budget', 'disruption', 'poddisruptionbudget']);
-const wordsOf = (name: string) => name.split(/[-.]/).filter((word) => !FILLER.has(word));
-
-/** How much a budget's name or selector has in common with a pod's name and node. A known match beats any guess. */
-function fitOf(cluster: Cluster, budget: Budget, target: ObjectRef): number {
-  const pod = cluster.get(target);
-  if (guards(budget, pod)) return Infinity;
-  const own = new Set(wordsOf(`${target.name}-${pod?.at('spec.nodeName').string() ?? ''}`));
-  const names = [budget.object.name, ...(budget.selector ?? []).flatMap(({ values }) => values)];
-  return new Set(names.flatMap(wordsOf).filter((word) => own.has(word))).size;
+  const fits = candidates.map((budget) => resemblance(cluster, budget, pod));
+  // The API has said that there are at least two.
+  const least = mayOverlap ? Math.min(1, fits.toSorted((a, b) => b - a)[1] ?? 0) : Math.max(...fits);
+  return candidates.filter((_, index) => (fits[index] ?? 0) >= least);
 }
 
 const blockedByBudget = view((cluster) => {
@@ -63,15 +52,27 @@ const blockedByBudget = view((cluster) => {
 export const podHeldBy = (cluster: Cluster, { object }: Budget): ObjectRef | undefined =>
   blockedByBudget(cluster).get(object);
 
+const members = view(() => new Map<KubeObject, readonly KubeObject[]>());
+
 /** The pods that a budget counts. Without selector or labels, the siblings of the pod that it refused. */
-export function podsUnder(cluster: Cluster, budget: Budget): KubeObject[] {
+export function podsUnder(cluster: Cluster, budget: Budget): readonly KubeObject[] {
+  const known = members(cluster).get(budget.object);
+  if (known) return known;
   const held = podHeldBy(cluster, budget);
-  const siblings = new Set(held ? podsOf(cluster, workloadOf(cluster, held)) : []);
-  const isNamesake = (pod: KubeObject) => held !== undefined && stemOf(pod.name) === stemOf(held.name);
-  return cluster
+  const siblings = new Set(held ? siblingsOf(cluster, held) : []);
+  const pods = cluster
     .list(Kinds.Pod, budget.object.namespace)
-    .filter((pod) => guards(budget, pod) ?? (siblings.has(pod) || isNamesake(pod)))
-    .filter((pod) => !isFinished(pod));
+    .filter((pod) => (guards(budget, pod) ?? siblings.has(pod)) && !isFinished(pod));
+  members(cluster).set(budget.object, pods);
+  return pods;
+}
+
+/** The pods that a budget over this one would most likely count, itself included. */
+export function siblingsOf(cluster: Cluster, pod: ObjectRef): KubeObject[] {
+  const replicas = new Set(podsOf(cluster, workloadOf(cluster, pod)));
+  return cluster
+    .list(Kinds.Pod, pod.namespace)
+    .filter((other) => (replicas.has(other) || stemOf(other.name) === stemOf(pod.name)) && !isFinished(other));
 }
 
 /** What the members of a StatefulSet, or Rook's daemons of one type, have in common. */
@@ -83,6 +84,7 @@ export const workloadsUnder = (cluster: Cluster, budget: Budget): ObjectRef[] =>
     objectKey,
   ).filter(isWorkload);
 
+const ANY_NUMBER_OF_PODS = 1e6;
 const holds = view(() => new Map<KubeObject, Hold>());
 
 export function holdOf(cluster: Cluster, budget: Budget): Hold {
@@ -115,10 +117,11 @@ function byCount(cluster: Cluster, budget: Budget): Hold {
   const wanted = workloads.reduce((sum, workload) => sum + (replicasOf(workload).wanted ?? 0), 0);
   const isCounted = budget.expectedPods !== undefined || wanted > 0;
   const replicas = Math.max(budget.expectedPods ?? pods.filter((pod) => !isTerminating(pod)).length, wanted);
-  const isAbsolute = roomAmong(Number.MAX_SAFE_INTEGER / 1000, budget.spec) === 0;
+  const areAllSeen = isCounted || cluster.listing(Kinds.Pod, budget.object.namespace) !== undefined;
+  const isAbsolute = roomAmong(ANY_NUMBER_OF_PODS, budget.spec) === 0;
   // Rook lowers the monitors' budget to 0 while one of them is down.
   const isDeliberate = budget.object.name.startsWith('rook-ceph-') || budget.object.name.endsWith('-guard-pdb');
-  if (!isDeliberate && (isAbsolute || (replicas > 0 && roomAmong(replicas, budget.spec) === 0))) {
+  if (!isDeliberate && (isAbsolute || (areAllSeen && replicas > 0 && roomAmong(replicas, budget.spec) === 0))) {
     const isCertain = isAbsolute || (isCounted && (wanted > 0 || replicas >= (budget.desiredHealthy ?? 0)));
     return { kind: 'never', replicas: replicas || undefined, isCertain };
   }

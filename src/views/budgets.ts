@@ -1,4 +1,4 @@
-import { groupBy, type Cluster, type Field, type KubeObject, type ObjectRef } from '../contract/index.ts';
+import { groupBy, isSame, type Cluster, type Field, type KubeObject, type ObjectRef } from '../contract/index.ts';
 import { evict, type BudgetSpec, type BudgetState, type Eviction } from '../kube/eviction.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { Selector } from '../kube/selectors.ts';
@@ -24,8 +24,9 @@ const budgetsByNamespace = view((cluster) =>
 export const budgetsIn = (cluster: Cluster, namespace: string | undefined): readonly Budget[] =>
   budgetsByNamespace(cluster).get(namespace) ?? [];
 
-export const budgetNamed = (cluster: Cluster, { namespace, name }: ObjectRef): Budget | undefined =>
-  budgetsIn(cluster, namespace).find(({ object }) => object.name === name);
+/** Nothing for an object of another kind. */
+export const budgetNamed = (cluster: Cluster, target: ObjectRef): Budget | undefined =>
+  budgetsIn(cluster, target.namespace).find(({ object }) => isSame(object, target));
 
 function readBudget(object: KubeObject): Budget {
   const count = (key: string) => {
@@ -76,5 +77,27 @@ export function evictionOf(cluster: Cluster, target: ObjectRef): Eviction<Budget
       return selects === false ? [] : { ...budget, selects };
     }),
     cluster.listing(Kinds.PodDisruptionBudget, target.namespace) !== undefined,
+  );
+}
+
+const FILLER = new Set(['pdb', 'budget', 'disruption', 'poddisruptionbudget']);
+const wordsOf = (name: string) => name.split(/[-.]/).filter((word) => !FILLER.has(word));
+
+/** How much a budget's name or selector has in common with a pod's name and node. A known match beats any guess. */
+export function resemblance(cluster: Cluster, budget: Budget, target: ObjectRef): number {
+  const pod = cluster.get(target);
+  const isGuarded = guards(budget, pod);
+  if (isGuarded !== undefined) return isGuarded ? Infinity : 0;
+  const own = new Set(wordsOf(`${target.name}-${pod?.at('spec.nodeName').string() ?? ''}`));
+  const names = [budget.object.name, ...(budget.selector ?? []).flatMap(({ values }) => values)];
+  return new Set(names.flatMap(wordsOf).filter((word) => own.has(word))).size;
+}
+
+/** Whether a budget that is shut looks as if it covered a ready pod, where tables hide selector or labels. */
+export function seemsRefused(cluster: Cluster, pod: KubeObject, eviction: Eviction<Budget>): boolean {
+  if (eviction.outcome !== 'unknown' || !isReady(pod)) return false;
+  const best = Math.max(1, ...budgetsIn(cluster, pod.namespace).map((budget) => resemblance(cluster, budget, pod)));
+  return eviction.budgets.some(
+    (budget) => budget.disruptionsAllowed === 0 && resemblance(cluster, budget, pod) === best,
   );
 }

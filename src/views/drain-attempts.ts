@@ -65,6 +65,8 @@ export interface Attempt extends Omit<DrainError, 'pod' | 'namespace'> {
   /** The log that tells of it, as opposed to a status or an event. */
   readonly log?: Log;
   readonly since?: Moment;
+  /** The controller says that it has been failing for long, which a log that was cut would not show. */
+  readonly isProlonged?: boolean;
   /** Cluster API drains the nodes of other clusters, so this cluster's objects say nothing about the pod. */
   readonly isRemote?: boolean;
 }
@@ -76,7 +78,8 @@ export const failedAttempts = view((cluster): readonly Attempt[] => {
     if (!latest) return [];
     const pod = latest.isRemote ? undefined : cluster.get(latest.pod);
     const node = (pod && nodeNameOf(pod)) ?? same.map((attempt) => attempt.node).findLast(isDefined);
-    return { ...latest, node, since: same.map(({ since }) => since).find(isDefined) };
+    const isProlonged = same.some((attempt) => attempt.isProlonged);
+    return { ...latest, node, isProlonged, since: same.map(({ since }) => since).find(isDefined) };
   });
 });
 
@@ -85,6 +88,7 @@ const podsByName = view((cluster) => groupBy(cluster.list(Kinds.Pod), ({ name })
 function attemptsIn(cluster: Cluster, text: string, source: Citable) {
   return parseDrainErrors(text).map(({ pod, namespace, ...error }) => ({
     ...error,
+    isProlonged: text.includes('Drain has been failing for more than'),
     pod: ref(Kinds.Pod, pod, namespace ?? podsByName(cluster).get(pod)?.[0]?.namespace),
     evidence: { cite: (focus = pod) => source.cite(focus) },
   }));

@@ -19,22 +19,26 @@ const POD_START = 10 * MINUTE;
 /** `never`: it will not mend itself. `soon`: it is seen to be mending. A number: how long it is worth waiting. */
 type Outlook = 'never' | 'soon' | number;
 
+type Progress = Pick<Drain, 'blockers' | 'since' | 'hasFailed' | 'by'>;
+
 /** The blockers that are more than the usual wait. A drain that has none is making progress, as far as can be told. */
-export function lastingBlockers(
-  cluster: Cluster,
-  drain: Pick<Drain, 'blockers' | 'since' | 'hasFailed' | 'by'>,
-): Blocker[] {
-  const lasting = drain.blockers.filter((blocker) => {
-    const outlook = outlookOf(cluster, blocker);
-    if (typeof outlook !== 'number') return outlook === 'never';
-    if (drain.hasFailed) return true;
-    // The daemon turns Degraded after an hour, so one that is still Working has not waited longer than that.
-    if (drain.by === 'machine-config') return outlook < DATA_MOVE && (drain.since?.age() ?? 0) > outlook;
-    return !drain.since?.isYoungerThan(outlook);
-  });
+export function lastingBlockers(cluster: Cluster, drain: Progress): Blocker[] {
+  const lasting = drain.blockers.filter((blocker) => isLasting(cluster, drain, blocker));
   // Longhorn holds its instance manager for as long as any other pod on the node uses a volume.
   const others = lasting.filter(({ pod }) => !pod.name.startsWith('instance-manager-'));
   return others.length > 0 ? others : lasting;
+}
+
+function isLasting(cluster: Cluster, drain: Progress, blocker: Blocker): boolean {
+  const outlook = outlookOf(cluster, blocker);
+  if (typeof outlook !== 'number') return outlook === 'never';
+  if (drain.hasFailed === true || (blocker.attempt?.isProlonged && outlook < DATA_MOVE)) return true;
+  // A budget that only seems to cover the pod is too little to go on.
+  if (!blocker.attempt && !blocker.isLeaving && blocker.eviction.outcome === 'unknown') return false;
+  if (drain.by !== 'machine-config') return !drain.since?.isYoungerThan(outlook);
+  // The daemon turns Degraded after an hour, so one that is still Working has not waited longer than that.
+  if (outlook >= DATA_MOVE) return false;
+  return blocker.attempt ? !drain.since?.isYoungerThan(outlook) : (drain.since?.age() ?? 0) > outlook;
 }
 
 export function isStuck(cluster: Cluster, drain: Drain): boolean {

@@ -4,19 +4,16 @@ import {
   objectKey,
   ref,
   uniqueBy,
-  type Citable,
   type Cluster,
   type KubeObject,
-  type Moment,
   type ObjectRef,
 } from '../contract/index.ts';
 import type { Eviction } from '../kube/eviction.ts';
 import { Kinds } from '../kube/kinds.ts';
-import { budgetsIn, evictionOf, type Budget } from './budgets.ts';
+import { budgetsIn, evictionOf, seemsRefused, type Budget } from './budgets.ts';
 import { failedAttempts, type Attempt } from './drain-attempts.ts';
-import { degradations, isDrainFailure, isDrainRequested, isUpdating, mcoField } from './machine-config.ts';
+import { CORDON_TAINT, cordons, cordonTimeOf, statedRequests, type Request } from './drain-requests.ts';
 import { isCordoned } from './nodes.ts';
-import { machineDrains } from './machine-drains.ts';
 import { ownersOf } from './owners.ts';
 import { isFinished, isTerminating, podsOn } from './pods.ts';
 import { view } from './view.ts';
@@ -29,35 +26,9 @@ export interface Blocker {
   readonly isLeaving: boolean;
 }
 
-/** What shows that a node is meant to be emptied. */
-interface Request {
-  readonly node: string;
-  /** `cordon`: nothing but the cordon shows it. */
-  readonly by: 'machine-config' | 'machine' | 'autoscaler' | 'client' | 'cordon';
-  readonly evidence: Citable;
-  readonly since?: Moment;
-  /** Whoever drains has itself called the drain a failure. */
-  readonly hasFailed?: boolean;
-}
-
 export interface Drain extends Omit<Request, 'node'> {
   readonly node: ObjectRef;
   readonly blockers: readonly Blocker[];
-}
-
-const SCALE_DOWN_TAINTS = ['ToBeDeletedByClusterAutoscaler', 'karpenter.sh/disrupted', 'karpenter.sh/disruption'];
-const CORDON_TAINT = 'node.kubernetes.io/unschedulable';
-
-const taintOf = (node: KubeObject, keys: readonly string[]) =>
-  node
-    .at('spec.taints')
-    .items()
-    .find((taint) => keys.includes(taint.key('key').string() ?? ''));
-
-/** When the node was cordoned, if its taint or an event tells. */
-export function cordonTimeOf(cluster: Cluster, node: KubeObject): Moment | undefined {
-  const added = taintOf(node, [CORDON_TAINT])?.key('timeAdded');
-  return added?.exists ? added : cluster.eventsAbout(node).findLast(({ reason }) => reason === 'NodeNotSchedulable');
 }
 
 /** A drain leaves the pods of DaemonSets and the kubelet's own static pods where they are. */
@@ -103,7 +74,7 @@ function toDrain(cluster: Cluster, request: Request, attempted: readonly Blocker
   const node = cluster.get(ref(Kinds.Node, request.node));
   const foreseen = podsToEvict(cluster, request.node)
     .map((pod) => ({ pod, eviction: evictionOf(cluster, pod), isLeaving: isTerminating(pod) }))
-    .filter(({ eviction, isLeaving }) => isLeaving || isRefused(eviction));
+    .filter(({ pod, eviction, isLeaving }) => isLeaving || isRefused(eviction) || seemsRefused(cluster, pod, eviction));
   const cordoned = node && isCordoned(node) ? cordonTimeOf(cluster, node) : undefined;
   const attempt = attempted.map((blocker) => blocker.attempt?.since).find((since) => since?.age() !== undefined);
   return {
@@ -116,9 +87,12 @@ function toDrain(cluster: Cluster, request: Request, attempted: readonly Blocker
 
 /** A cordon alone moves nothing, so it was a drain only if everything that could go has gone. */
 function holdsOnlyBlockers(cluster: Cluster, { node, blockers }: Drain): boolean {
-  const mayLeave = podsToEvict(cluster, node.name).filter(
-    (pod) => !isTerminating(pod) && evictionOf(cluster, pod).outcome === 'allowed' && !toleratesCordon(pod),
-  );
+  // In a table, a pod whose owner cannot be told from its name may well be a DaemonSet's.
+  const isKnownToMove = (pod: KubeObject) =>
+    !pod.at('metadata.ownerReferences').unknown || ownersOf(cluster, pod).length > 0;
+  const mayLeave = podsToEvict(cluster, node.name)
+    .filter(isKnownToMove)
+    .filter((pod) => !isTerminating(pod) && evictionOf(cluster, pod).outcome === 'allowed' && !toleratesCordon(pod));
   return blockers.length > 0 && mayLeave.length === 0;
 }
 
@@ -130,30 +104,6 @@ const toleratesCordon = (pod: KubeObject) =>
     .some(
       (one) => one.key('operator').string() === 'Exists' && (one.key('key').string() ?? CORDON_TAINT) === CORDON_TAINT,
     );
-
-const statedRequests = view((cluster): Request[] => [
-  ...[...degradations(cluster).values()]
-    .filter(isDrainFailure)
-    .map(({ node, evidence }): Request => ({ node: node.name, by: 'machine-config', evidence, hasFailed: true })),
-  ...machineDrains(cluster)
-    .filter(({ node, isStated }) => isStated || cluster.get(ref(Kinds.Node, node))?.at('spec.unschedulable').boolean())
-    .map(({ node, evidence, since }): Request => ({ node, by: 'machine', evidence, since })),
-  ...cluster.list(Kinds.Node).flatMap((node): Request[] => {
-    const asked = mcoField(node, 'desiredDrain');
-    // Before 4.11 the daemon drains by itself, and asks nobody.
-    if (asked.exists ? isDrainRequested(node) : isUpdating(node) && isCordoned(node))
-      return [{ node: node.name, by: 'machine-config', evidence: asked.exists ? asked : mcoField(node, 'state') }];
-    const taint = taintOf(node, SCALE_DOWN_TAINTS);
-    return taint ? [{ node: node.name, by: 'autoscaler', evidence: taint }] : [];
-  }),
-]);
-
-const cordons = view((cluster): Request[] =>
-  cluster
-    .list(Kinds.Node)
-    .filter(isCordoned)
-    .map((node) => ({ node: node.name, by: 'cordon', evidence: node.at('spec.unschedulable') })),
-);
 
 const attemptedByNode = view((cluster) => {
   const emptying = new Set([...statedRequests(cluster), ...cordons(cluster)].map(({ node }) => node));

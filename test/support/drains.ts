@@ -1,5 +1,5 @@
 import { Kinds } from '../../src/kube/kinds.ts';
-import { complete, log } from './dump.ts';
+import { complete, file, log } from './dump.ts';
 import { ago, condition, deployment, node, object, ownedBy, pod } from './objects.ts';
 
 export const MCO = 'openshift-machine-config-operator';
@@ -107,3 +107,6 @@ export const operator = (name, message?, since = '2h') =>
   });
 
 export const clusterVersion = (...conditions) => object(Kinds.ClusterVersion, 'version', { status: { conditions } });
+
+/** A terminal session, as a ticket would quote it. */
+export const pasted = (...lines) => file('ticket.txt', `${lines.join('\n')}\n`);

@@ -1,5 +1,6 @@
 import { Kinds } from '../../src/kube/kinds.ts';
-import { merge, object, waiting } from './objects.ts';
+import { budget, labelled, on, selecting } from './drains.ts';
+import { ago, deployment, merge, object, waiting } from './objects.ts';
 
 export const DRIVER = 'block.csi.vendor.example';
 
@@ -55,3 +56,21 @@ export const ceph = (health, checks = [], ...changes) =>
     },
     ...changes,
   );
+
+export const osd = (id, ...changes) =>
+  deployment(`rook-ceph/rook-ceph-osd-${id}`, [merge(on(`worker-${id}`), labelled({ zone: `z${id}` }), ...changes)])
+    .all;
+export const blocking = budget(
+  'rook-ceph/rook-ceph-osd-zone-z1',
+  { maxUnavailable: 0, ...selecting({ zone: 'z1' }) },
+  [1, 1, 1],
+);
+const longhorn = (kind, name, ...changes) =>
+  object({ group: 'longhorn.io', kind }, `longhorn-system/${name}`, ...changes);
+export const disk = (robustness, numberOfReplicas = 2, status = {}) =>
+  longhorn('Volume', 'pv-1', {
+    spec: { numberOfReplicas },
+    status: { state: 'attached', robustness, lastDegradedAt: ago('5h'), ...status },
+  });
+export const replica = (nodeID, failedAt = '') =>
+  longhorn('Replica', `pv-1-r-${nodeID}`, { spec: { volumeName: 'pv-1', nodeID, healthyAt: ago('24h'), failedAt } });

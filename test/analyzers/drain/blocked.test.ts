@@ -2,7 +2,6 @@ import { blockedDrain } from '../../../analyzers/drain/blocked.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import {
-  MCO,
   budget,
   controllerLog,
   cordoned,
@@ -10,18 +9,19 @@ import {
   daemonLog,
   evictionError,
   ledger,
+  MCO,
   on,
+  pasted,
   pinnedLedger,
   undrained,
   working,
 } from '../../support/drains.ts';
-import { complete, file } from '../../support/dump.ts';
+import { complete } from '../../support/dump.ts';
 import { deployment, merge, node, pod, terminating, waiting } from '../../support/objects.ts';
 
 const [held] = ledger.pods;
 const roomy = budget('billing/ledger', { maxUnavailable: 1 }, [1, 0, 1]);
 const starting = deployment('mail/relay', [{}, merge(on('worker-2'), waiting('ContainerCreating'), created('30s'))]);
-const paste = (...lines) => file('ticket.txt', `${lines.join('\n')}\n`);
 
 describeAnalyzer(blockedDrain, {
   fires: {
@@ -71,7 +71,7 @@ describeAnalyzer(blockedDrain, {
     },
     'the output of kubectl drain alone': {
       given: [
-        paste(
+        pasted(
           '$ kubectl drain pool-a-7 --ignore-daemonsets',
           'node/pool-a-7 cordoned',
           evictionError(held),
@@ -85,7 +85,7 @@ describeAnalyzer(blockedDrain, {
     },
     'a drain without --ignore-daemonsets': {
       given: [
-        paste(
+        pasted(
           '$ kubectl drain pool-a-7',
           'node/pool-a-7 cordoned',
           'error: unable to drain node "pool-a-7" due to error: cannot delete DaemonSet-managed Pods (use --ignore-daemonsets to ignore): kube-system/kube-proxy-x2k4b, continuing command...',
@@ -93,6 +93,34 @@ describeAnalyzer(blockedDrain, {
       ],
       root: 'Node pool-a-7',
       cause: 'drain/daemon-sets-not-ignored',
+    },
+    'tables that show a cordon, one pod and a shut budget': {
+      given: [
+        pasted(
+          '$ kubectl get nodes',
+          'NAME   STATUS                     ROLES    AGE   VERSION',
+          'n0     Ready,SchedulingDisabled   <none>   90d   v1.29.7',
+          '$ kubectl get pods -A -o wide',
+          'NAMESPACE     NAME                    READY   STATUS    RESTARTS   AGE   IP         NODE',
+          'mesh          gate-7d9c8b6f5d-x2k4b   1/1     Running   0          90d   10.1.1.1   n0',
+          'kube-system   kube-proxy-x2k4c        1/1     Running   0          90d   10.1.1.2   n0',
+          '$ kubectl get pdb -A',
+          'NAMESPACE   NAME   MIN AVAILABLE   MAX UNAVAILABLE   ALLOWED DISRUPTIONS   AGE',
+          'mesh        gate   1               N/A               0                     90d',
+        ),
+      ],
+      root: 'PodDisruptionBudget mesh/gate',
+      cause: 'drain/budget-never-allows',
+      confidence: 'likely',
+    },
+    'a log that was cut, in which the controller says how long it has been failing': {
+      given: [
+        controllerLog([
+          `node worker-1: Drain failed. Drain has been failing for more than 10 minutes. Error message from drain: ${evictionError(held)}`,
+        ]),
+        node('worker-1', working, cordoned('12m')),
+      ],
+      root: `Pod billing/${held.metadata.name}`,
     },
   },
   quiet: {
@@ -118,7 +146,7 @@ describeAnalyzer(blockedDrain, {
     "yesterday's refusals": { given: [node('worker-1'), controllerLog([evictionError(held)], { endedAgo: '20h' })] },
     'a pasted drain that went through in the end': {
       given: [
-        paste(
+        pasted(
           '$ kubectl drain pool-a-7 --ignore-daemonsets',
           'node/pool-a-7 cordoned',
           evictionError(held),

@@ -1,6 +1,6 @@
 import { cordon } from '../../../analyzers/drain/cordon.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { cordoned, done, pinnedLedger, pool, undrained, working } from '../../support/drains.ts';
+import { cordoned, degradedPool, done, pasted, pinnedLedger, pool, undrained, working } from '../../support/drains.ts';
 import { deployment, node, pod, unschedulable } from '../../support/objects.ts';
 
 const homeless = deployment('blog/site', [unschedulable('0/1 nodes are available: 1 node(s) were unschedulable.')]).all;
@@ -27,6 +27,20 @@ describeAnalyzer(cordon, {
     'a cordon that harms nothing': {
       given: [node('worker-1', cordoned(), done), pool({ Updated: '' })],
       note: 'drain/cordoned',
+    },
+    'a table, where only the pool shows that an update has stopped': {
+      given: [
+        degradedPool,
+        homeless,
+        pasted(
+          '$ oc get nodes',
+          'NAME       STATUS                     ROLES    AGE   VERSION',
+          'worker-1   Ready,SchedulingDisabled   worker   90d   v1.29.7',
+        ),
+      ],
+      root: 'Node worker-1',
+      cause: 'updates/node-stuck',
+      affects: ['Deployment blog/site', 'MachineConfigPool worker'],
     },
   },
   quiet: { 'a node in service': { given: [node('worker-1'), pod('blog/site')] } },

@@ -10,10 +10,11 @@ import {
   evictionError,
   ledger,
   on,
+  pasted,
   selecting,
   undrained,
 } from '../../support/drains.ts';
-import { deployment, node } from '../../support/objects.ts';
+import { crashing, deployment, merge, node } from '../../support/objects.ts';
 
 const [held] = ledger.pods;
 const search = deployment('docs/search', [{}, on('worker-2'), on('worker-2')]);
@@ -68,6 +69,32 @@ describeAnalyzer(refusedEviction, {
       root: `Pod billing/${held.metadata.name}`,
       confidence: 'unresolved',
       check: (_, { candidates }) => expect(candidates.map((one) => one.object.name)).toEqual(['a', 'b']),
+    },
+    'a sick replica, where the budgets were not collected': {
+      given: [
+        undrained(),
+        deployment('billing/ledger', [{}, merge(on('worker-2'), crashing({ reason: 'OOMKilled' }))]).all,
+        controllerLog([evictionError(held)]),
+      ],
+      root: 'Pod billing/ledger-7d9c8b6f5d-x2k4c',
+      affects: ['Node worker-1'],
+    },
+    'an overlap, where a table shows only two budgets': {
+      given: [
+        pasted(
+          '$ kubectl drain n3',
+          evictionError(
+            held,
+            'This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.',
+          ),
+          '$ kubectl -n billing get pdb',
+          'NAME      MIN AVAILABLE   MAX UNAVAILABLE   ALLOWED DISRUPTIONS   AGE',
+          'ledger    1               N/A               2                     300d',
+          'blanket   N/A             1                 1                     2d',
+        ),
+      ],
+      root: 'PodDisruptionBudget billing/blanket',
+      confidence: 'likely',
     },
   },
   quiet: {

@@ -1,19 +1,11 @@
 import { cephHealth } from '../../../analyzers/storage/ceph.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { budget, cordoned, labelled, notReady, on, selecting, undrained, working } from '../../support/drains.ts';
+import { cordoned, notReady, undrained, working } from '../../support/drains.ts';
 import { complete, file } from '../../support/dump.ts';
-import { ago, condition, deployment, merge, node } from '../../support/objects.ts';
-import { ceph } from '../../support/storage.ts';
+import { ago, condition, deployment, node } from '../../support/objects.ts';
+import { blocking, ceph, osd } from '../../support/storage.ts';
 
-const osd = (id, ...changes) =>
-  deployment(`rook-ceph/rook-ceph-osd-${id}`, [merge(on(`worker-${id}`), labelled({ zone: `z${id}` }), ...changes)])
-    .all;
-const blocking = budget(
-  'rook-ceph/rook-ceph-osd-zone-z1',
-  { maxUnavailable: 0, ...selecting({ zone: 'z1' }) },
-  [1, 1, 1],
-);
 const stranded = { status: { conditions: [condition('Ready', false)] } };
 const recovering = ceph('HEALTH_WARN', ['PG_DEGRADED']);
 
@@ -44,12 +36,6 @@ describeAnalyzer(cephHealth, {
     'an operator that is down leaves its budgets behind': {
       given: [undrained(), osd(1), blocking, ceph('HEALTH_OK'), deployment('rook-ceph/rook-ceph-operator', []).all],
       root: 'Deployment rook-ceph/rook-ceph-operator',
-    },
-    'a CephCluster that was not collected': {
-      given: [undrained(), osd(1), blocking],
-      root: 'PodDisruptionBudget rook-ceph/rook-ceph-osd-zone-z1',
-      confidence: 'unresolved',
-      collect: 'cephclusters',
     },
     'a full cluster': {
       given: [ceph('HEALTH_ERR', ['OSD_FULL', 'POOL_FULL'])],

@@ -1,9 +1,9 @@
 import { mountFailure } from '../../../analyzers/storage/mount.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { notReady, on } from '../../support/drains.ts';
+import { notReady, on, pasted } from '../../support/drains.ts';
 import { crashing, deployment, event, merge, node, object, ownedBy, pod } from '../../support/objects.ts';
-import { DRIVER, attachment, boundClaim, creating, mounting, ofDriver, volume } from '../../support/storage.ts';
+import { attachment, boundClaim, creating, DRIVER, mounting, ofDriver, volume } from '../../support/storage.ts';
 
 const app = deployment('wiki/app', [creating]);
 const [waiter] = app.pods;
@@ -63,6 +63,22 @@ describeAnalyzer(mountFailure, {
       root: `Pod wiki/${waiter.metadata.name}`,
       confidence: 'unresolved',
       collect: 'volumeattachments',
+    },
+    'a node plug-in whose pods only a table shows': {
+      given: [
+        pasted(
+          '$ kubectl get events -n db',
+          'LAST SEEN   TYPE      REASON        OBJECT     MESSAGE',
+          `2m          Warning   FailedMount   pod/db-0   ${UNREGISTERED}`,
+          '$ kubectl get pods -A -o wide',
+          'NAMESPACE   NAME                   READY   STATUS              RESTARTS   AGE   IP         NODE',
+          'db          db-0                   0/1     ContainerCreating   0          3h    <none>     n1',
+          'san         block-csi-node-x2k4c   3/3     Running             0          9d    10.1.1.2   n2',
+          'san         block-csi-node-x2k4d   0/3     ImagePullBackOff    0          4h    10.1.1.3   n1',
+        ),
+      ],
+      root: 'Pod san/block-csi-node-x2k4d',
+      affects: ['Pod db/db-0'],
     },
   },
   quiet: {
