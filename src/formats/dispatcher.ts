@@ -11,7 +11,6 @@ const OBJECT_FILE = /\.(?:ya?ml|json)(?:\.gz)?$/;
 export class Dispatcher implements InputVisitor {
   private readonly readers: readonly { name: string; reader: FormatReader }[];
   private readonly formats = new Set<string>();
-  private readonly unread = new Map<string, string>();
   private files = 0;
   private filesRead = 0;
 
@@ -32,7 +31,7 @@ export class Dispatcher implements InputVisitor {
     this.files++;
     if (file.head.length === 0) {
       // Empty logs are the rule. An empty list is written out, so this is a command that failed.
-      if (OBJECT_FILE.test(file.path)) this.leave(file.path, 'It is empty.');
+      if (OBJECT_FILE.test(file.path)) this.intake.skip(file.path, 'unrecognised', 'It is empty.');
       return;
     }
     for (const { name, reader } of this.readers) {
@@ -46,17 +45,20 @@ export class Dispatcher implements InputVisitor {
       }
       return;
     }
-    this.leave(file.path, 'It holds no objects, logs or terminal output that could be recognised.');
+    this.intake.skip(
+      file.path,
+      'unrecognised',
+      'It holds no objects, logs or terminal output that could be recognised.',
+    );
   }
 
   unreadable(path: string, reason: string): void {
     this.files++;
-    this.leave(path, reason);
+    this.intake.skip(path, 'unrecognised', reason);
   }
 
   damage(path: string, reason: string, loss: Loss): void {
     const { intake } = this;
-    this.unread.delete(path);
     intake.skip(path, 'damaged', reason);
     intake.truncated ||= loss === 'rest';
     if (loss === 'altered') intake.reading.warnings.push(`${path} is damaged. ${reason}`);
@@ -66,8 +68,7 @@ export class Dispatcher implements InputVisitor {
   finish(bytes: number): InputCoverage {
     const { intake, readers, files, filesRead } = this;
     for (const { reader } of readers) reader.finish?.();
-    for (const [path, reason] of this.unread)
-      if (!readers.some(({ reader }) => reader.excuses?.(path))) intake.skip(path, 'unrecognised', reason);
+    this.dropExcused();
     return {
       name: intake.name,
       formats: [...this.formats].sort(),
@@ -78,9 +79,15 @@ export class Dispatcher implements InputVisitor {
     };
   }
 
-  private leave(path: string, reason: string): void {
-    this.unread.set(path, reason);
-    this.intake.noteLoss(path);
+  /** A file that is damaged need not be called unrecognised as well. */
+  private dropExcused(): void {
+    const { input, reading } = this.intake;
+    const damaged = new Set(
+      reading.skipped.filter((entry) => entry.input === input && entry.category === 'damaged').map(({ file }) => file),
+    );
+    const isExcused = (path: string) => damaged.has(path) || this.readers.some(({ reader }) => reader.excuses?.(path));
+    for (const entry of reading.skipped.splice(0))
+      if (entry.input !== input || entry.category === 'damaged' || !isExcused(entry.file)) reading.skipped.push(entry);
   }
 }
 

@@ -85,13 +85,8 @@ export class Intake {
   }
 
   skip(path: string, category: SkippedFile['category'], reason: string, line?: number): void {
-    this.noteLoss(path);
-    this.reading.skipped.push({ input: this.input, file: path, ...(line !== undefined && { line }), category, reason });
-  }
-
-  /** The file was not read in full, so its folder is no listing. */
-  noteLoss(path: string): void {
     this.lossyFolders.add(folderOf(path));
+    this.reading.skipped.push({ input: this.input, file: path, ...(line !== undefined && { line }), category, reason });
   }
 
   /** Whether everything that lay directly in this folder was read. */

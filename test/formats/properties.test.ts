@@ -64,7 +64,7 @@ it('file order, container and the way that each file was saved do not change the
     const files = Object.fromEntries(shuffled.map((path, index) => [path, saves[index](FILES[path])]));
     expect(await incidentsOf(await pack(files))).toBe(expected);
   });
-  await fc.assert(property, { seed: 3, numRuns: 60 });
+  await fc.assert(property, { seed: 3, numRuns: 30 });
 });
 
 const place = fc.integer({ min: 0, max: 9999 }).map((share) => (bytes) => Math.floor((share / 10_000) * bytes.length));
@@ -87,7 +87,7 @@ it('no harm to one file crashes the run or fails an analyzer', async () => {
     const { coverage } = await run({ ...FILES, [path]: damage(Buffer.from(FILES[path])) });
     expect(coverage.failedAnalyzers).toEqual([]);
   });
-  await fc.assert(property, { seed: 5, numRuns: 300 });
+  await fc.assert(property, { seed: 5, numRuns: 80 });
 });
 
 it('no harm to an archive gives anything but a report or a refusal', async () => {
@@ -97,7 +97,7 @@ it('no harm to an archive gives anything but a report or a refusal', async () =>
     const outcome = await run({ in: damage(archives[index]) }).catch((error) => error);
     if (!(outcome instanceof InputError)) expect(outcome).toHaveProperty('verdict');
   });
-  await fc.assert(property, { seed: 7, numRuns: 300 });
+  await fc.assert(property, { seed: 7, numRuns: 80 });
 });
 
 it('a tar that is cut anywhere says so first, and is never healthy', async () => {

@@ -75,7 +75,12 @@ export const mustGather: Format = collector('oc adm must-gather', (intake) => {
       'machine_config_ondisk/**',
       'audit_logs/(*_listing|*/*.lock*)',
     ],
-    harmless: ['watermark.txt', 'sanitization-report.txt', '(audit_logs|network_logs)/**'],
+    harmless: [
+      'watermark.txt',
+      'sanitization-report.txt',
+      'helm/**/(all-)?(values|history|status|manifest|hooks).*',
+      '(audit_logs|network_logs)/**',
+    ],
     finish() {
       for (const [root, minor] of minorVersions) {
         const logs = [runLogs.get(root), runLogs.get(folderOf(root.slice(0, -1)))];
