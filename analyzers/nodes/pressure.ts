@@ -10,6 +10,7 @@ import {
   readOnly,
   symptom,
   type Advice,
+  type KubeObject,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { isRecent } from '../../src/views/logs.ts';
@@ -57,6 +58,12 @@ const UNNAMED = {
   avoid: [],
 };
 
+/** A pod that went over a limit of its own would have been evicted from any node. */
+const wasEvictedForNode = (pod: KubeObject) =>
+  hasFailed(pod) &&
+  pod.at('status.reason').string() === 'Evicted' &&
+  (pod.at('status.message').string()?.includes('The node') ?? true);
+
 export const nodePressure = defineAnalyzer({
   id: 'nodes/pressure',
   summary: 'A node is short of disk space, memory or process IDs.',
@@ -67,9 +74,7 @@ export const nodePressure = defineAnalyzer({
     for (const node of cluster.list(Kinds.Node)) {
       const [pressure] = pressuresOn(node);
       if (!pressure || outageOf(node)?.status === 'Unknown') continue;
-      const evicted = podsOn(cluster, node.name).filter(
-        (pod) => hasFailed(pod) && pod.at('status.reason').string() === 'Evicted',
-      );
+      const evicted = podsOn(cluster, node.name).filter(wasEvictedForNode);
       const statement = `is short of ${(SHORTAGES[pressure.type] ?? UNNAMED).of}`;
       const title = `${nameOf(node)} ${evicted.length > 0 ? 'is evicting pods' : 'turns new pods away'}`;
       yield symptom(problem(node, 'under-pressure'), {

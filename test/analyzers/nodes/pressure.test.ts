@@ -1,7 +1,7 @@
 import { nodePressure } from '../../../analyzers/nodes/pressure.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { condition, deployment } from '../../support/objects.ts';
-import { evicted, nodeWith, on } from '../../support/pod-states.ts';
+import { condition, deployment, pod } from '../../support/objects.ts';
+import { created, evicted, nodeWith, on } from '../../support/pod-states.ts';
 
 const disk = (holds) =>
   nodeWith(
@@ -15,6 +15,13 @@ const web = deployment('shop/web', [evicted('The node was low on resource: ephem
 
 describeAnalyzer(nodePressure, {
   fires: {
+    'an old eviction that was not for the node': {
+      given: [
+        disk(true),
+        pod('wiki/app', evicted('Usage of EmptyDir volume "tmp" exceeds the limit "1Gi".', '3d'), created('3d')),
+      ],
+      root: 'Node worker-1',
+    },
     'a full disk and its evictions': {
       given: [disk(true), web],
       root: 'Node worker-1',
