@@ -13,7 +13,6 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { verify } from '../advice/change.ts';
 import { errorsOf } from './faults.ts';
 
-const APP_PROJECT = { group: Kinds.Application.group, kind: 'AppProject' };
 const NO_PROJECT =
   /referencing project ([\w.-]{1,253}) which does not exist|appproject\.argoproj\.io "([\w.-]{1,253})" not found/;
 
@@ -25,10 +24,10 @@ export function* explainLostProject(cluster: Cluster, trouble: Problem, applicat
   const [, stated, quoted] = NO_PROJECT.exec(error?.string() ?? '') ?? [];
   const name = stated ?? quoted ?? application.at('spec.project').string();
   if (!name) return;
-  const project = ref(APP_PROJECT, name, application.namespace);
+  const project = ref(Kinds.AppProject, name, application.namespace);
   const { status } = cluster.lookup(project);
   // Projects live beside Argo CD, which need not be where the Application is.
-  const isAbsent = status === 'absent' && !cluster.list(APP_PROJECT).some((other) => other.name === name);
+  const isAbsent = status === 'absent' && !cluster.list(Kinds.AppProject).some((other) => other.name === name);
   if (status === 'present' || !(error ?? isAbsent)) return;
 
   const missing = problem(project, 'missing');

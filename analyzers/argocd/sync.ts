@@ -8,6 +8,7 @@ import {
   nameOf,
   problem,
   qualifiedName,
+  ref,
   reversible,
   symptom,
   type Cluster,
@@ -18,7 +19,8 @@ import {
 import { MINUTE } from '../../src/kube/durations.ts';
 import type { Remover } from '../../src/kube/finalizers.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { applicationsOf } from '../../src/views/argocd.ts';
+import { applicationsOf, deploysHere } from '../../src/views/argocd.ts';
+import { pluralOf } from '../../src/views/controllers/clues.ts';
 import { isDeleting } from '../../src/views/deletions.ts';
 import { findController, isDown } from '../../src/views/finalizers.ts';
 import { backUp, verify } from '../advice/change.ts';
@@ -63,6 +65,7 @@ export const argoSync = defineAnalyzer({
       if (!application) return;
       yield* explainLostProject(cluster, failing, application);
       yield* toRepoServer(cluster, failing, application);
+      yield* toDefinitions(cluster, failing, application);
       yield* fromMessages(failing, application);
       yield deadEnd(failing, {
         id: 'argocd/unexplained',
@@ -97,6 +100,20 @@ function* toRepoServer(cluster: Cluster, failing: Problem, application: KubeObje
     confidence: message ? 'proven' : 'likely',
     rank: 'product',
   });
+}
+
+function* toDefinitions(cluster: Cluster, failing: Problem, application: KubeObject): Generator<Finding> {
+  if (!deploysHere(application)) return;
+  for (const { object, entry } of failedResourcesOf(application)) {
+    const message = entry.key('message');
+    if (!message.string()?.includes('CRD is installed on the destination cluster')) continue;
+    const definition = ref(Kinds.CustomResourceDefinition, `${pluralOf(cluster, object) ?? ''}.${object.group ?? ''}`);
+    if (cluster.get(definition)) continue;
+    yield because(failing, problem(definition, 'missing'), {
+      statement: `applies a ${object.kind}, which the API does not serve`,
+      evidence: [message],
+    });
+  }
 }
 
 function subjectOf(application: KubeObject, { shared }: KnownError): string | undefined {

@@ -20,7 +20,7 @@ import { outageOf } from '../../src/views/nodes.ts';
 import { nodeNameOf } from '../../src/views/pods.ts';
 import { view } from '../../src/views/view.ts';
 import { watchPods } from '../advice/workloads.ts';
-import { DETECT_ADDRESS } from './advice.ts';
+import { detectAddress } from './advice.ts';
 import { probeOf } from './probe.ts';
 
 const NOT_ESTABLISHED = 'BGP not established with';
@@ -131,6 +131,6 @@ function* explainIsolation(cluster: Cluster, unready: Problem, report: Report, s
         ? 'is party to every failed BGP session'
         : statement,
     evidence: [isWrong ? node.annotation(DETECTED) : undefined, report.evidence],
-    fix: [...(isWrong ? DETECT_ADDRESS : [OPEN_PORT]), watchPods(report.pod)],
+    fix: [...(isWrong ? detectAddress(cluster) : [OPEN_PORT]), watchPods(report.pod)],
   });
 }

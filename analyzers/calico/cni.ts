@@ -25,7 +25,7 @@ import { isFailing } from '../../src/views/health.ts';
 import { podEvents } from '../../src/views/pod-messages.ts';
 import { nodeNameOf } from '../../src/views/pods.ts';
 import { watchPods } from '../advice/workloads.ts';
-import { SAVE_CALICO } from './advice.ts';
+import { saveCalico } from './advice.ts';
 
 const POOL_KINDS = ['crd.projectcalico.org', 'projectcalico.org'].map((group) => ({ group, kind: 'IPPool' }));
 const FIND_LEAKS = readOnly(
@@ -120,7 +120,7 @@ function* fromAllocation(cluster: Cluster, trouble: Problem, event: KubeEvent): 
     title: fault.title,
     statement: isPool ? fault.statement : `its pool ${fault.statement}`,
     evidence: [cluster.get(pool)?.at(isPool ? 'spec.cidr' : 'spec.calicoNetwork.ipPools'), ...evidence],
-    fix: [SAVE_CALICO, ...fault.repairs, watchPods(trouble.object)],
+    fix: [saveCalico(cluster), ...fault.repairs, watchPods(trouble.object)],
     avoid: [
       irreversible(
         'Do not change the CIDR of a pool in use, or delete it: the pods that have its addresses lose their routes.',

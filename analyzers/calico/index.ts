@@ -4,11 +4,11 @@ import { calicoPlugin } from './cni.ts';
 import { calicoDefinitions } from './crds.ts';
 import { calicoInstallation } from './installation.ts';
 import { calicoNode } from './node.ts';
-import { tigeraStatus } from './status.ts';
+import { componentStatus } from './status.ts';
 import { calicoUpgrade } from './upgrade.ts';
 
 export const calicoAnalyzers: readonly Analyzer[] = [
-  tigeraStatus,
+  componentStatus,
   calicoInstallation,
   calicoUpgrade,
   calicoDefinitions,

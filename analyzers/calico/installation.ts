@@ -25,7 +25,7 @@ import { isDown } from '../../src/views/finalizers.ts';
 import { isAtEnd } from '../../src/views/logs.ts';
 import { networkOutageOf } from '../../src/views/nodes.ts';
 import { START_GRACE } from '../../src/views/pod-grace.ts';
-import { KEEP_INSTALLATION, SAVE_CALICO, WATCH_CALICO } from './advice.ts';
+import { KEEP_INSTALLATION, saveCalico, WATCH_CALICO } from './advice.ts';
 
 /** The operator says this at info level and idles. */
 const idles: Signature = {
@@ -50,7 +50,7 @@ export const calicoInstallation = defineAnalyzer({
       !(operator?.health === 'healthy' && deletedAt(installation).isYoungerThan(START_GRACE))
     )
       yield symptom(problem(installation, 'deletion-stuck'), {
-        title: "Calico's uninstall is pending",
+        title: "Calico's operator is stuck with a pending uninstall",
         severity: 'critical',
         since: deletedAt(installation),
         statement: sayDeleting(cluster, installation),
@@ -74,15 +74,12 @@ export const calicoInstallation = defineAnalyzer({
       const provider = calicoOf(cluster).isManaged ? ' Azure manages this Calico, so involve its support first.' : '';
       yield caution(stuck, {
         beforeFix: [
-          SAVE_CALICO,
+          saveCalico(cluster),
           readOnly(
             `The Installation was deleted, which cannot be undone, and a working operator will uninstall Calico. Plan a window, and have the saved Installation ready to create again at once.${provider}`,
           ),
         ],
         avoid: [
-          disruptive(
-            'Do not restore the operator or its permissions unprepared: that resumes the deletion of the Installation, and Calico goes with it.',
-          ),
           irreversible(
             "Do not remove the Installation's finalizers. Garbage collection then takes the whole data plane at once.",
           ),
@@ -110,7 +107,7 @@ function* warnAtOperator(down: Problem, cluster: Cluster): Generator<Finding> {
     beforeFix: isUnknown
       ? [
           {
-            ...SAVE_CALICO,
+            ...saveCalico(cluster),
             text: 'Save the Installation, and see whether it has a deletionTimestamp. If so, a working operator will uninstall Calico.',
           },
         ]
@@ -152,7 +149,7 @@ function* blameAbsence(outage: Problem, cluster: Cluster): Generator<Finding> {
     statement: 'does not exist, so the operator deploys nothing',
     evidence: [logged, ...(presence.status === 'absent' ? presence.evidence : [])],
     fix: [
-      SAVE_CALICO,
+      saveCalico(cluster),
       reversible(
         'Create the Installation named default. If Calico ran before, give it the same CIDR, encapsulation and block size as the saved pools.',
       ),

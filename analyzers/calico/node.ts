@@ -26,7 +26,7 @@ import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { isReady } from '../../src/views/pods.ts';
 import { view } from '../../src/views/view.ts';
 import { watchPods } from '../advice/workloads.ts';
-import { DETECT_ADDRESS } from './advice.ts';
+import { detectAddress } from './advice.ts';
 import { probeOf } from './probe.ts';
 
 const addressFault: Signature = {
@@ -105,6 +105,6 @@ function* fromAddress(cluster: Cluster, trouble: Problem, pod: KubeObject): Gene
       ? `detects the same address as node ${other}`
       : 'finds no interface that fits the autodetection method',
     evidence: [match],
-    fix: [...(other ? stale : []), ...DETECT_ADDRESS, watchPods(pod)],
+    fix: [...(other ? stale : []), ...detectAddress(cluster), watchPods(pod)],
   });
 }

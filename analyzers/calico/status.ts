@@ -29,14 +29,14 @@ import { workloadOf } from '../../src/views/owners.ts';
 import { isOverdue } from '../../src/views/pod-grace.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { collectNamespace, collectObject } from '../advice/collect.ts';
-import { KEEP_INSTALLATION, SAVE_CALICO, WATCH_CALICO } from './advice.ts';
+import { KEEP_INSTALLATION, saveCalico, WATCH_CALICO } from './advice.ts';
 import { REASONS } from './reasons.ts';
 
 const GRACE = 10 * MINUTE;
 const CORE = ref(Kinds.TigeraStatus, 'calico');
 const NAMED = /\b(Pod|DaemonSet|Deployment|StatefulSet) "?([a-z0-9-]{1,63})\/([a-z0-9.-]{1,253})/g;
 
-export const tigeraStatus = defineAnalyzer({
+export const componentStatus = defineAnalyzer({
   id: 'calico/status',
   summary: 'A TigeraStatus, or the Installation that copies it, is Degraded or not Available.',
   description:
@@ -79,7 +79,7 @@ export const tigeraStatus = defineAnalyzer({
       }
       for (const workload of culpritsOf(cluster, object))
         yield because(failing, problem(workload, 'failing'), { statement: `waits for ${nameOf(workload)}`, evidence });
-      yield* fromReason(failing, evidence[0]);
+      yield* fromReason(cluster, failing, evidence[0]);
       yield* fromElsewhere(cluster, failing, object);
     },
   },
@@ -137,7 +137,7 @@ function culpritsOf(cluster: Cluster, object: KubeObject): ObjectRef[] {
 const reasonOf = ({ reason, message }: Condition) =>
   REASONS.find(({ pattern }) => pattern.test(`${reason} ${message}`));
 
-function* fromReason(failing: Problem, trouble: Condition | undefined): Generator<Finding> {
+function* fromReason(cluster: Cluster, failing: Problem, trouble: Condition | undefined): Generator<Finding> {
   const reason = trouble && reasonOf(trouble);
   if (!reason) return;
   const { id, title, repair, blamesInstallation } = reason;
@@ -153,7 +153,7 @@ function* fromReason(failing: Problem, trouble: Condition | undefined): Generato
       ? 'asks for something that the operator refuses'
       : `reports ${trouble.reason || 'an error'}`,
     evidence,
-    fix: [SAVE_CALICO, reversible(repair, blamesInstallation && kubectl('edit', INSTALLATION)), WATCH_CALICO],
+    fix: [saveCalico(cluster), reversible(repair, blamesInstallation && kubectl('edit', INSTALLATION)), WATCH_CALICO],
     avoid: [KEEP_INSTALLATION],
   });
 }

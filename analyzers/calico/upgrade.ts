@@ -18,7 +18,7 @@ import { applicationsOf } from '../../src/views/argocd.ts';
 import { calicoOf, INSTALLATION, isCalicoPod, releaseOf, type Release } from '../../src/views/calico.ts';
 import { view } from '../../src/views/view.ts';
 import { collectLog } from '../advice/collect.ts';
-import { KEEP_INSTALLATION, SAVE_CALICO, WATCH_CALICO } from './advice.ts';
+import { KEEP_INSTALLATION, saveCalico, WATCH_CALICO } from './advice.ts';
 
 const ENTERPRISE_STEP = 2;
 
@@ -125,7 +125,7 @@ function stagedPath(cluster: Cluster, { from, to, stops, culprit }: Skip) {
     ? ` Change it in the source of Application ${application.name}. If the pod network is down, apply it directly: Argo CD needs that network.`
     : '';
   return [
-    SAVE_CALICO,
+    saveCalico(cluster),
     ...(changesUids(from.minor, to.minor)
       ? [
           readOnly(

@@ -1,4 +1,16 @@
-import { isKind, type Cluster, type GroupKind, type ObjectRef, type PastedCommand } from '../../src/contract/index.ts';
+import {
+  isKind,
+  type Citable,
+  type Cluster,
+  type GroupKind,
+  type KubeObject,
+  type ObjectRef,
+  type PastedCommand,
+} from '../../src/contract/index.ts';
+import { HOUR } from '../../src/kube/durations.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
+import { isCustom } from '../../src/views/controllers/index.ts';
+import { isDeleting } from '../../src/views/deletions.ts';
 import { view } from '../../src/views/view.ts';
 
 /** A pasted kubectl command, with what it was aimed at. */
@@ -45,3 +57,27 @@ export const isAimedAt = ({ kind, names, namespace }: Order, object: ObjectRef):
 
 export const wasDeletedByHand = (cluster: Cluster, object: ObjectRef): boolean =>
   ordersIn(cluster).some((order) => order.verb === 'delete' && isAimedAt(order, object));
+
+/** Tables of custom resources do not show a deletion, but a row that is still there after one does. */
+export function survivorsOfDeletes(cluster: Cluster): { object: KubeObject; command: PastedCommand }[] {
+  return ordersIn(cluster).flatMap((order) => {
+    const { verb, kind, command } = order;
+    const answer = command.output?.tail.find(({ text }) => /" deleted\b/.test(text));
+    if (verb !== 'delete' || !kind || !answer || !(isCustom(kind) || isKind(kind, Kinds.CustomResourceDefinition)))
+      return [];
+    return cluster
+      .list(kind)
+      .filter((object) => isAimedAt(order, object) && isDeleting(object) === undefined)
+      .filter((object) => isAfter(object, answer) && !isMadeAnew(cluster, object, answer))
+      .map((object) => ({ object, command }));
+  });
+}
+
+function isAfter(later: Citable, earlier: Citable): boolean {
+  const [a, b] = [later.cite(), earlier.cite()];
+  return a.input === b.input && a.file === b.file && a.line > b.line;
+}
+
+const isMadeAnew = (cluster: Cluster, object: KubeObject, deleted: Citable) =>
+  object.at('metadata.creationTimestamp').isYoungerThan(HOUR) ||
+  ordersIn(cluster).some(({ verb, command }) => ['apply', 'create'].includes(verb) && isAfter(command, deleted));

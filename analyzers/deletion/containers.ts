@@ -17,9 +17,9 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
-import { controllerFor } from '../../src/views/controllers/index.ts';
+import { controllerFor, isCustom } from '../../src/views/controllers/index.ts';
 import { deletionMarkOf } from '../../src/views/deletions.ts';
-import { isCustomKind, isDown } from '../../src/views/finalizers.ts';
+import { isDown } from '../../src/views/finalizers.ts';
 import { remaindersOf } from '../../src/views/waits/built-in.ts';
 import { collectObject } from '../advice/collect.ts';
 
@@ -119,7 +119,7 @@ function* explainDefinition(cluster: Cluster, stuck: Problem, definition: KubeOb
 /** Whatever finalizer the unseen objects carry, a controller that is down will not remove it. */
 function* toController(cluster: Cluster, stuck: Problem, resource: string, evidence: Citable): Generator<Finding> {
   const group = resource.split('.').slice(1).join('.');
-  if (!isCustomKind({ group })) return;
+  if (!isCustom({ group, kind: '' })) return;
   const controller = controllerFor(cluster, { group, kind: cluster.resolveKind(resource)?.kind });
   if (!controller.workload || !isDown(controller)) return;
   yield because(stuck, problem(controller.workload, controller.health === 'stopped' ? 'stopped' : 'failing'), {

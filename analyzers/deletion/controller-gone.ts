@@ -20,14 +20,15 @@ import {
 import { isBookkeeping } from '../../src/kube/finalizers.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { applicationsOf } from '../../src/views/argocd.ts';
+import { isCustom } from '../../src/views/controllers/index.ts';
 import { deletingObjects, isDeleting } from '../../src/views/deletions.ts';
-import { holdsOn, isCustomKind, type Hold } from '../../src/views/finalizers.ts';
+import { holdsOn, productOf, type Hold } from '../../src/views/finalizers.ts';
 import { view } from '../../src/views/view.ts';
 import { isProgressing, waitsOf } from '../../src/views/waits/index.ts';
 import { backUp } from '../advice/change.ts';
 import { removeFinalizer, verifyGone } from '../advice/finalizers.ts';
 import { heldBy } from './holds.ts';
-import { productOf, removalOf, type Removal } from './removal.ts';
+import { removalOf, type Removal } from './removal.ts';
 
 export const controllerGone = defineAnalyzer({
   id: 'deletion/controller-gone',
@@ -65,7 +66,7 @@ function asOrphan(cluster: Cluster, object: KubeObject): Orphan | undefined {
   if (waitsOf(cluster, object).some(({ confidence }) => confidence === 'proven')) return undefined;
   for (const hold of holdsOn(cluster, object)) {
     const removal = isBookkeeping(hold.finalizer?.name ?? '') ? undefined : removalOf(cluster, object, hold);
-    if (removal) return { object, hold, removal, product: productOf(object, hold) };
+    if (removal) return { object, hold, removal, product: productOf(object, hold.finalizer?.name) };
   }
   return undefined;
 }
@@ -76,7 +77,7 @@ const orphansByProduct = view((cluster) =>
     deletingObjects(cluster)
       .filter((object) => !isProgressing(cluster, object) && waitsOf(cluster, object).length === 0)
       .flatMap((object) => asOrphan(cluster, object) ?? [])
-      .sort((a, b) => Number(isCustomKind(b.object)) - Number(isCustomKind(a.object))),
+      .sort((a, b) => Number(isCustom(b.object)) - Number(isCustom(a.object))),
     ({ product }) => product,
   ),
 );

@@ -1,5 +1,6 @@
 import { because, defineAnalyzer, nameOf, problem } from '../../src/contract/index.ts';
-import { holdsOn, isCustomKind } from '../../src/views/finalizers.ts';
+import { isCustom } from '../../src/views/controllers/index.ts';
+import { holdsOn } from '../../src/views/finalizers.ts';
 import { lostReferencesOf } from '../../src/views/lost-references.ts';
 
 export const deletedFirst = defineAnalyzer({
@@ -12,7 +13,7 @@ export const deletedFirst = defineAnalyzer({
   explain: {
     *'deletion-stuck'(stuck, cluster) {
       const object = cluster.get(stuck.object);
-      if (!object || !isCustomKind(object)) return;
+      if (!object || !isCustom(object)) return;
       if (holdsOn(cluster, object).some(({ controller }) => controller.health === 'gone')) return;
       for (const { target, field } of lostReferencesOf(cluster, object).slice(0, 1))
         yield because(stuck, problem(target, 'missing'), {

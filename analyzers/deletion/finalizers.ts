@@ -1,7 +1,6 @@
 import {
   because,
   cause,
-  caution,
   deadEnd,
   defineAnalyzer,
   isKind,
@@ -18,9 +17,11 @@ import {
 } from '../../src/contract/index.ts';
 import { isBookkeeping } from '../../src/kube/finalizers.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { complaintSignatures } from '../../src/views/complaints.ts';
-import { holdsOn, isDown, type Hold } from '../../src/views/finalizers.ts';
 import { cleanUpFailureOf } from '../../src/views/clean-up.ts';
+import { complaintSignatures } from '../../src/views/complaints.ts';
+import { deletingObjects } from '../../src/views/deletions.ts';
+import { holdsOn, isDown, type Hold } from '../../src/views/finalizers.ts';
+import { view } from '../../src/views/view.ts';
 import { waitsOf } from '../../src/views/waits/index.ts';
 import { backUp } from '../advice/change.ts';
 import { collectLog, collectNamespace, collectObject, describe } from '../advice/collect.ts';
@@ -32,7 +33,7 @@ export const finalizerControllers = defineAnalyzer({
   summary: "A finalizer stays because its controller is down, or because that controller's clean-up fails.",
   description:
     'Finds the controller of each finalizer, from a table of well-known ones and from general clues. The chain goes on ' +
-    'to one that fails or was scaled to zero, with the warning that restoring it resumes the deletion. Of one that ' +
+    'to one that fails or was scaled to zero. Of one that ' +
     "runs, it reads the object's conditions, events and log lines. Otherwise it asks for what is missing.",
   signatures: complaintSignatures,
 
@@ -66,19 +67,34 @@ function* toController(stuck: Problem, hold: Hold): Generator<Finding> {
     confidence: finalizer ? controller.confidence : 'likely',
     rank: 'product',
   });
-  if (isOfKubernetes(hold)) return;
-  const resumes = `Once ${workload.name} works again it finishes deleting ${nameOf(stuck.object)}, with all that it manages for it.`;
-  yield caution(down, {
-    beforeFix: [
-      { ...backUp(stuck.object), text: `${resumes} A deletion cannot be taken back, so save what must survive.` },
-    ],
-  });
 }
+
+const witnessKey = (object: ObjectRef, hold: Hold) => `${object.kind} ${subjectOf(object, hold)}`;
+
+/** A short log may name only one of the objects that a controller fails on. That one speaks for the rest. */
+const witnesses = view((cluster) => {
+  const found = new Map<string, ObjectRef>();
+  for (const object of deletingObjects(cluster)) {
+    const hold = holdsOn(cluster, object).find((one) => !isOfKubernetes(one));
+    if (hold && !found.has(witnessKey(object, hold)) && cleanUpFailureOf(cluster, object, hold))
+      found.set(witnessKey(object, hold), object);
+  }
+  return found;
+});
 
 function* failedCleanUp(cluster: Cluster, stuck: Problem, hold: Hold): Generator<Finding> {
   const { finalizer, controller, title } = hold;
   const failure = cleanUpFailureOf(cluster, stuck.object, hold);
-  if (!failure) return;
+  if (!failure) {
+    const witness = witnesses(cluster).get(witnessKey(stuck.object, hold));
+    if (witness)
+      yield because(stuck, problem(witness, 'deletion-stuck'), {
+        statement: `${heldBy(hold)}, like ${witness.name}`,
+        evidence: [finalizer?.field],
+        rank: 'fallback',
+      });
+    return;
+  }
   yield cause(stuck, {
     id: 'deletion/clean-up-fails',
     subject: subjectOf(stuck.object, hold),

@@ -10,25 +10,14 @@ import {
 import { knownFinalizer } from '../../src/kube/finalizers.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { applicationsOf, managedBy } from '../../src/views/argocd.ts';
-import { isCustomKind, type Hold } from '../../src/views/finalizers.ts';
+import { RUNS_CONTROLLERS } from '../../src/views/controllers/names.ts';
+import { productOf, type Hold } from '../../src/views/finalizers.ts';
 import { view } from '../../src/views/view.ts';
 
 /** Grounds for saying that a controller was removed. The statement stands alone. */
 export interface Removal extends Claim {
   readonly workload?: ObjectRef;
 }
-
-const SUFFIXES = /^(io|com|org|dev|net|sh|co|ai|cloud|k8s|x-k8s|openshift|finalizers?)$/;
-
-/** The word that names the product: `strimzi` for `strimzi.io/topic-operator`, and for a bare finalizer on its kinds. */
-export function productOf(object: ObjectRef, { finalizer }: Hold): string {
-  const domain = finalizer?.name.split('/')[0] ?? '';
-  const isOwn = isCustomKind(object) && !/\.(io|com|org|dev|net|sh)$/.test(domain);
-  const words = (isOwn ? (object.group ?? '') : domain).split('.');
-  return words.findLast((word) => !SUFFIXES.test(word)) ?? domain;
-}
-
-const RUNS_CONTROLLERS = /operator|controller|manager|provider/;
 
 function fromApplication(cluster: Cluster, object: KubeObject, product: string): Removal | undefined {
   for (const application of applicationsOf(cluster, object)) {
@@ -80,7 +69,7 @@ export function removalOf(cluster: Cluster, object: KubeObject, hold: Hold): Rem
   if (hold.finalizer && knownFinalizer(hold.finalizer.name, object.kind)?.remover.mayBeHidden && !workload)
     return undefined;
 
-  const product = productOf(object, hold);
+  const product = productOf(object, hold.finalizer?.name);
   const trace =
     fromApplication(cluster, object, product) ?? fromCommands(cluster, product) ?? fromEmptyNamespace(cluster, product);
   if (trace || health !== 'gone') return trace;

@@ -5,20 +5,21 @@ import {
   note,
   problem,
   symptom,
+  type Claim,
   type Cluster,
   type Finding,
   type KubeObject,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { deletedAt, deletingObjects, deletionMarkOf, sayDeleting } from '../../src/views/deletions.ts';
+import { deletedAt, deletingObjects, deletionMarkOf, isDeleting, sayDeleting } from '../../src/views/deletions.ts';
 import { holdsOn, isDown } from '../../src/views/finalizers.ts';
-import { isInGracePeriod } from '../../src/views/hypershift.ts';
+import { controlPlaneNamespaceOf, isInGracePeriod } from '../../src/views/hypershift.ts';
 import { isBrieflyDown, nodeOf } from '../../src/views/nodes.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { isCollector, START_GRACE } from '../../src/views/pod-grace.ts';
 import { isFinished, podsOf } from '../../src/views/pods.ts';
 import { isProgressing, waitsOf } from '../../src/views/waits/index.ts';
-import { wasDeletedByHand } from './commands.ts';
+import { survivorsOfDeletes, wasDeletedByHand } from './commands.ts';
 
 /** Parts of something larger, whose own complaint should lead the incident. */
 const PARTS = [Kinds.Pod, Kinds.ReplicaSet, Kinds.CapiMachineSet, Kinds.CapiMachineDeployment, Kinds.VolumeAttachment];
@@ -53,18 +54,25 @@ export const stuckDeletion = defineAnalyzer({
           category: 'risk',
           title: 'Deleted claims that will go, perhaps with their data, as soon as their pods are replaced',
         });
-      else yield complain(cluster, object);
+      else yield complain(object, claim);
+    }
+    for (const { object, command } of survivorsOfDeletes(cluster))
+      yield complain(object, { statement: 'was deleted, and is still listed', evidence: [command, object] });
+    for (const hosted of cluster.list(Kinds.HostedCluster).filter((one) => isDeleting(one) === undefined)) {
+      // Only the deletion of a HostedCluster deletes its Cluster.
+      const [owned] = cluster.list(Kinds.CapiCluster, controlPlaneNamespaceOf(hosted));
+      if (owned && isDeleting(owned))
+        yield complain(hosted, { statement: 'is being deleted', evidence: [deletionMarkOf(owned)] });
     }
   },
 });
 
-function complain(cluster: Cluster, object: KubeObject): Finding {
+function complain(object: KubeObject, claim: Claim): Finding {
   return symptom(problem(object, 'deletion-stuck'), {
     title: `${nameOf(object)} is stuck deleting`,
     severity: isKind(object, ...PARTS) ? 'minor' : 'major',
     since: deletedAt(object),
-    statement: sayDeleting(cluster, object),
-    evidence: [deletionMarkOf(object)],
+    ...claim,
   });
 }
 

@@ -19,6 +19,7 @@ import {
 import { HYPERSHIFT_OPERATOR } from '../../src/kube/finalizers.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { findController } from '../../src/views/finalizers.ts';
+import { isFailing } from '../../src/views/health.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { START_GRACE } from '../../src/views/pod-grace.ts';
 import { view } from '../../src/views/view.ts';
@@ -59,7 +60,7 @@ export const hypershiftDefinitions = defineAnalyzer({
     for (const { definition, operator, proof } of absentDefinitions(cluster))
       yield symptom(problem(definition, 'missing'), {
         title: 'HyperShift cannot manage hosted clusters',
-        severity: 'major',
+        severity: isFailing(cluster, operator) ? 'minor' : 'major',
         statement: 'does not exist',
         evidence: [...proof.evidence, cluster.get(operator)],
       });

@@ -5,6 +5,7 @@ import {
   gap,
   nameOf,
   problem,
+  refOf,
   reversible,
   type Cluster,
   type Finding,
@@ -13,13 +14,14 @@ import {
   type Problem,
   type Signature,
 } from '../../src/contract/index.ts';
+import { MINUTE } from '../../src/kube/durations.ts';
 import { capiClusterOf, infraClusterOf, isInfraMachine } from '../../src/views/cluster-api.ts';
 import { finalizersOf } from '../../src/views/deletions.ts';
 import { holdsOn } from '../../src/views/finalizers.ts';
 import { hostedClusterIn } from '../../src/views/hypershift.ts';
 import { collectKinds } from '../advice/collect.ts';
 import { refusalOf } from './credentials.ts';
-import { releaseByHand, saveMachines } from './instances.ts';
+import { clusterSubject, releaseByHand, saveMachines } from './instances.ts';
 
 /** Providers log this once, at info level, and return before they look at the deletion. */
 const cannotFetchCluster: Signature = {
@@ -28,6 +30,8 @@ const cannotFetchCluster: Signature = {
   pattern:
     /\b[A-Z]\w{1,30}Cluster (?:or \w{1,40} )?is not (?:ready|available) yet(?:.{0,600}?\bname"?[:=] ?"(?<name>[\w.-]{1,253})")?/,
 };
+
+const CLOCK_SKEW = MINUTE;
 
 export const infraClusterGone = defineAnalyzer({
   id: 'hypershift/infra-cluster',
@@ -49,23 +53,25 @@ export const infraClusterGone = defineAnalyzer({
 
 /** The same line is normal while a cluster is being built, so only one from after the deletion counts. */
 function skipLogged(cluster: Cluster, infraMachine: ObjectRef): LogMatch | undefined {
+  const { namespace = '', name } = infraMachine;
   const deleted = cluster.get(infraMachine)?.at('metadata.deletionTimestamp').time() ?? 0;
-  return cluster
+  const isAboutSibling = ({ captures, log, last }: LogMatch) =>
+    captures.name
+      ? last.text.includes(`"${namespace}"`) &&
+        clusterSubject(cluster, { ...refOf(infraMachine), name: captures.name }) ===
+          clusterSubject(cluster, infraMachine)
+      : (log.origin.namespace ?? namespace) === namespace;
+  const matches = cluster
     .matches(cannotFetchCluster)
-    .filter(
-      ({ log, last }) =>
-        (log.origin.namespace ?? infraMachine.namespace) === infraMachine.namespace ||
-        last.text.includes(`"${infraMachine.namespace ?? ''}`),
-    )
-    .find(
-      ({ captures, last }) =>
-        (captures.name ?? infraMachine.name) === infraMachine.name && (last.time() ?? deleted) >= deleted,
-    );
+    .filter((match) => (match.last.time() ?? deleted) >= deleted - CLOCK_SKEW);
+  return matches.find((match) => match.captures.name === name && isAboutSibling(match)) ?? matches.find(isAboutSibling);
 }
 
 function* explainMachine(cluster: Cluster, stuck: Problem, infraCluster: ObjectRef): Generator<Finding> {
   const presence = cluster.lookup(infraCluster);
-  if (presence.status === 'present') return;
+  const owner = capiClusterOf(cluster, stuck.object);
+  // Without the Cluster, the provider does not get as far as looking for it.
+  if (presence.status === 'present' || (owner && cluster.lookup(owner).status === 'absent')) return;
   const logged = skipLogged(cluster, stuck.object);
   const missing = problem(infraCluster, 'missing');
   const ask = collectKinds(
@@ -82,7 +88,6 @@ function* explainMachine(cluster: Cluster, stuck: Problem, infraCluster: ObjectR
   if (!logged && refusalOf(cluster, stuck.object)) return;
 
   const proof = presence.status === 'absent' ? presence : undefined;
-  const owner = capiClusterOf(cluster, stuck.object);
   const reference = owner && cluster.get(owner)?.at('spec.infrastructureRef.name');
   yield because(stuck, missing, {
     statement: `is skipped by its provider, which needs the ${infraCluster.kind} to delete it`,

@@ -9,7 +9,6 @@ import {
   listed,
   problem,
   readOnly,
-  ref,
   reversible,
   type Citable,
   type Cluster,
@@ -30,10 +29,10 @@ import { clusterSubject } from './instances.ts';
 
 export const machineStages = defineAnalyzer({
   id: 'hypershift/machine-stages',
-  summary: 'A Cluster API Machine waits for a hook, for its drain, for volumes to detach or for its Node to go.',
+  summary: 'A Cluster API Machine waits for a hook, for volumes to detach or for its Node to go.',
   description:
     'Reads the Deleting condition of Cluster API 1.9 and later and the older per-stage conditions, wherever v1beta1 ' +
-    'or v1beta2 keeps them. A drain leads on to the node, and a hook to its owner if that is down.',
+    'or v1beta2 keeps them. A hook leads on to its owner if that is down. Drains have checks of their own.',
 
   explain: {
     *'deletion-stuck'(stuck, cluster) {
@@ -41,7 +40,6 @@ export const machineStages = defineAnalyzer({
       if (!machine) return;
       const stage = stageOf(cluster, machine);
       if (stage.stage === 'pre-drain' || stage.stage === 'pre-terminate') yield* atHook(cluster, stuck, machine, stage);
-      if (stage.stage === 'drain') yield* atDrain(stuck, machine, stage.evidence);
       if (stage.stage === 'volumes') yield* atVolumes(cluster, stuck, machine, stage.evidence);
       if (stage.stage === 'node') yield atNode(cluster, stuck, machine, stage.evidence);
     },
@@ -49,16 +47,6 @@ export const machineStages = defineAnalyzer({
 });
 
 const nodeNameOf = (machine: KubeObject) => machine.at('status.nodeRef.name').string();
-
-function* atDrain(stuck: Problem, machine: KubeObject, evidence: Citable | undefined): Generator<Finding> {
-  const node = nodeNameOf(machine);
-  if (node)
-    yield because(stuck, problem(ref(Kinds.Node, node), 'cannot-drain'), {
-      statement: `waits for node ${node} to drain`,
-      evidence: [evidence],
-      rank: 'product',
-    });
-}
 
 const AGENT_HOOK = '/agentmachine';
 

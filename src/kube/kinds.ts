@@ -32,6 +32,7 @@ const CONFIG = 'config.openshift.io';
 const MCO = 'machineconfiguration.openshift.io';
 const OLM = 'operators.coreos.com';
 const CAPI = 'cluster.x-k8s.io';
+const CAPI_PROVIDER = 'infrastructure.cluster.x-k8s.io';
 const HYPERSHIFT = 'hypershift.openshift.io';
 
 /** The group of what collectors record beside the API's objects, such as alerts. No cluster serves it. */
@@ -122,10 +123,25 @@ export const Kinds = {
   CapiMachine: namespaced(CAPI, 'Machine', 'ma'),
   CapiMachineSet: namespaced(CAPI, 'MachineSet', 'ms'),
   CapiMachineDeployment: namespaced(CAPI, 'MachineDeployment', 'md'),
+  AWSCluster: namespaced(CAPI_PROVIDER, 'AWSCluster'),
+  AWSMachine: namespaced(CAPI_PROVIDER, 'AWSMachine'),
+  AzureCluster: namespaced(CAPI_PROVIDER, 'AzureCluster'),
+  AzureMachine: namespaced(CAPI_PROVIDER, 'AzureMachine'),
+  GCPCluster: namespaced(CAPI_PROVIDER, 'GCPCluster'),
+  GCPMachine: namespaced(CAPI_PROVIDER, 'GCPMachine'),
+  KubevirtCluster: namespaced(CAPI_PROVIDER, 'KubevirtCluster'),
+  KubevirtMachine: namespaced(CAPI_PROVIDER, 'KubevirtMachine'),
+  Metal3Cluster: namespaced(CAPI_PROVIDER, 'Metal3Cluster'),
+  Metal3Machine: namespaced(CAPI_PROVIDER, 'Metal3Machine'),
+  OpenStackCluster: namespaced(CAPI_PROVIDER, 'OpenStackCluster'),
+  OpenStackMachine: namespaced(CAPI_PROVIDER, 'OpenStackMachine'),
+  VSphereCluster: namespaced(CAPI_PROVIDER, 'VSphereCluster'),
+  VSphereMachine: namespaced(CAPI_PROVIDER, 'VSphereMachine'),
   CephCluster: namespaced('ceph.rook.io', 'CephCluster'),
   VirtualMachine: namespaced('kubevirt.io', 'VirtualMachine', 'vm', 'vms'),
   VirtualMachineInstance: namespaced('kubevirt.io', 'VirtualMachineInstance', 'vmi', 'vmis'),
   Application: namespaced('argoproj.io', 'Application', 'app', 'apps'),
+  AppProject: namespaced('argoproj.io', 'AppProject', 'appproj'),
   Installation: global('operator.tigera.io', 'Installation'),
   TigeraStatus: global('operator.tigera.io', 'TigeraStatus'),
 

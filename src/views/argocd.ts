@@ -27,6 +27,8 @@ export interface Managed {
   readonly entry: Field;
 }
 
+const GLOBAL_KINDS = new Set(Object.values(Kinds).flatMap((kind) => (kind.namespaced ? [] : kindKey(kind))));
+
 /** The entries of `status.resources`, or of another list of the same shape. */
 export const managedBy = (application: KubeObject, path = 'status.resources'): Managed[] =>
   application
@@ -37,9 +39,7 @@ export const managedBy = (application: KubeObject, path = 'status.resources'): M
         entry.key(key).string(),
       );
       // A sync result gives cluster-scoped objects the destination's namespace.
-      const isGlobal = Object.values(Kinds).some(
-        (one) => one.kind === kind && one.group === (group ?? '') && !one.namespaced,
-      );
+      const isGlobal = GLOBAL_KINDS.has(kindKey({ group, kind: kind ?? '' }));
       return kind && name ? [{ object: ref({ group, kind }, name, isGlobal ? undefined : namespace), entry }] : [];
     });
 

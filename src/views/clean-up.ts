@@ -1,4 +1,5 @@
 import { focusOn, problem, type Citable, type Cluster, type ObjectRef } from '../contract/index.ts';
+import { HOUR } from '../kube/durations.ts';
 import { complaintsOf } from './complaints.ts';
 import { conditionsOf } from './conditions.ts';
 import type { Hold } from './finalizers.ts';
@@ -17,7 +18,7 @@ const ROUTINE = /the object has been modified/;
 const words = (text: string) => text.split(/[^\w.-]+/);
 
 /** What an object, its events and the end of its controller's log say is going wrong with it. */
-export function reportsOn(cluster: Cluster, target: ObjectRef, { finalizer, controller }: Hold): Report[] {
+export function reportsOn(cluster: Cluster, target: ObjectRef, { controller }: Hold): Report[] {
   const object = cluster.get(target);
   const conditions = (object ? conditionsOf(object) : [])
     .filter(({ type, reason, message }) => ABOUT_DELETION.test(type + reason) && TROUBLE.test(type + reason + message))
@@ -29,8 +30,8 @@ export function reportsOn(cluster: Cluster, target: ObjectRef, { finalizer, cont
   const lines = (controller.workload ? logsUnder(cluster, controller.workload) : [])
     .filter(({ origin }) => !origin.previous && !origin.rotated)
     .flatMap(({ tail }) => tail.filter(({ text }) => text.includes(target.name) && TROUBLE.test(text)).reverse())
-    .filter(({ text }) => words(text).includes(target.name));
-  const complaints = complaintsOf(cluster, problem(target, 'deletion-stuck', finalizer?.name));
+    .filter((line) => words(line.text).includes(target.name) && (line.age() ?? 0) <= HOUR);
+  const complaints = complaintsOf(cluster, problem(target, 'deletion-stuck'));
   return [...conditions, ...complaints, ...lines].filter(({ text }) => !ROUTINE.test(text));
 }
 

@@ -1,10 +1,20 @@
-import { compareText, isDefined, isKind, objectKey, ref, type Cluster, type ObjectRef } from '../contract/index.ts';
+import {
+  compareText,
+  groupBy,
+  isDefined,
+  isKind,
+  objectKey,
+  ref,
+  type Cluster,
+  type ObjectRef,
+} from '../contract/index.ts';
 import { knownFinalizer, type Remover } from '../kube/finalizers.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { candidatesOf } from './controllers/clues.ts';
-import { controllerFor, controllerOf, healthOf, type Controller } from './controllers/index.ts';
+import { controllerFor, controllerOf, healthOf, isCustom, type Controller } from './controllers/index.ts';
 import { finalizersOf, type Finalizer } from './deletions.ts';
 import { isControlPlaneNamespace } from './hypershift.ts';
+import { ownersOf } from './owners.ts';
 import { podsOf } from './pods.ts';
 import { view } from './view.ts';
 
@@ -35,7 +45,10 @@ const OUT_OF_SIGHT: Controller = { workload: undefined, health: 'not-collected',
 /** Whoever is to remove a finalizer: from the table of known ones, and else from the general clues. */
 export function holderOf(cluster: Cluster, object: ObjectRef, finalizer?: string): Controller {
   const remover = finalizer === undefined ? undefined : knownFinalizer(finalizer, object.kind)?.remover;
-  if (!remover) return controllerOf(cluster, object, finalizer);
+  if (!remover) {
+    const controller = controllerOf(cluster, object, finalizer);
+    return (controller.workload ? undefined : namesakeOf(cluster, object, finalizer)) ?? controller;
+  }
   if (remover.hosted && isControlPlaneNamespace(cluster, object.namespace))
     return asController(cluster, ref(Kinds.Deployment, remover.hosted, object.namespace));
 
@@ -43,6 +56,26 @@ export function holderOf(cluster: Cluster, object: ObjectRef, finalizer?: string
   if (!remover.mayBeHidden) return found ?? underAnotherName(cluster, object, finalizer);
   const best = found ?? (remover.hosted ? controllerOf(cluster, object, finalizer) : OUT_OF_SIGHT);
   return best.health === 'gone' ? OUT_OF_SIGHT : best;
+}
+
+const SUFFIXES = /^(io|com|org|dev|net|sh|co|ai|cloud|k8s|x-k8s|openshift|finalizers?)$/;
+
+/** The word that names the product: `strimzi` for `strimzi.io/topic-operator`, and for a bare finalizer on its kinds. */
+export function productOf(object: ObjectRef, finalizer = ''): string {
+  const [domain = ''] = finalizer.split('/');
+  const isOwn = isCustom(object) && !/\.(io|com|org|dev|net|sh)$/.test(domain);
+  return (isOwn ? (object.group ?? '') : domain).split('.').findLast((word) => !SUFFIXES.test(word)) ?? domain;
+}
+
+const candidatesByName = view((cluster) => groupBy(candidatesOf(cluster), ({ name }) => name));
+
+/** Some controllers are simply called after their product, as `velero` and `istiod` are. What an operator deploys is too. */
+function namesakeOf(cluster: Cluster, object: ObjectRef, finalizer: string | undefined): Controller | undefined {
+  const product = productOf(object, finalizer);
+  const workload = [product, `${product}d`]
+    .flatMap((name) => candidatesByName(cluster).get(name) ?? [])
+    .find((one) => one.name !== object.name && one.namespace?.includes(product) && ownersOf(cluster, one).length === 0);
+  return workload && { ...asController(cluster, workload), confidence: 'likely' };
 }
 
 /** The operators of a hosted control plane look much like the one that manages it, and never stand in for it. */
@@ -69,9 +102,6 @@ export interface Hold {
   readonly controller: Controller;
 }
 
-export const isCustomKind = ({ group = '' }: { group?: string }): boolean =>
-  group.includes('.') && !/(^|\.)k8s\.io$/.test(group);
-
 /** The finalizer that Cluster API and HyperShift put on every object of a kind. */
 function usualFinalizerOf({ group = '', kind }: ObjectRef): string | undefined {
   if (group.endsWith('cluster.x-k8s.io')) return `${kind.toLowerCase()}.${group}`;
@@ -87,7 +117,7 @@ export function holdsOn(cluster: Cluster, target: ObjectRef): Hold[] {
   });
   if (object && !object.at('metadata.finalizers').unknown)
     return finalizersOf(object).map((one) => hold(one, one.name));
-  return isCustomKind(target) ? [hold(undefined, usualFinalizerOf(target))] : [];
+  return isCustom(target) ? [hold(undefined, usualFinalizerOf(target))] : [];
 }
 
 /** It exists, and no replica of it works. */

@@ -16,6 +16,7 @@ import { deletingIn, deletionMarkOf, finalizerOf, isDeleting, mayHaveFinalizer }
 import { childrenOf } from '../owners.ts';
 import { nodeNameOf } from '../pods.ts';
 import { view } from '../view.ts';
+import { claimsOf } from '../volumes.ts';
 import { waitFor, type Wait } from './wait.ts';
 
 /** A kind that a terminating namespace says it still holds. */
@@ -62,11 +63,7 @@ const usersByClaim = view((cluster) => {
   const index = new Map<string, { pod: KubeObject; volume: Field }[]>();
   for (const pod of cluster.list(Kinds.Pod)) {
     if (!nodeNameOf(pod) && !pod.at('spec.nodeName').unknown) continue;
-    for (const item of pod.at('spec.volumes').items()) {
-      const volume = item.at('persistentVolumeClaim.claimName');
-      const name = item.key('ephemeral').exists ? `${pod.name}-${item.key('name').string() ?? ''}` : volume.string();
-      if (name) append(index, objectKey(ref(Kinds.PersistentVolumeClaim, name, pod.namespace)), { pod, volume });
-    }
+    for (const { claim, field } of claimsOf(pod)) append(index, objectKey(claim), { pod, volume: field });
   }
   return index;
 });

@@ -1,5 +1,8 @@
 import { objectKey, type Cluster, type KubeObject, type ObjectRef } from '../../contract/index.ts';
 import { isFreshDeletion } from '../deletions.ts';
+import { isStuck } from '../drain-progress.ts';
+import { drains } from '../drains.ts';
+import { machineDrains } from '../machine-drains.ts';
 import { view } from '../view.ts';
 import { argoWaits } from './argocd.ts';
 import { builtInWaits } from './built-in.ts';
@@ -25,15 +28,27 @@ function findWaits(cluster: Cluster, object: KubeObject): Wait[] {
   return waits.length > 0 ? waits : builtInWaits(cluster, object);
 }
 
+const steadilyDraining = view((cluster) => {
+  const isSteady = (node: string) => {
+    const drain = drains(cluster).get(node);
+    return drain !== undefined && !isStuck(cluster, drain);
+  };
+  return new Set(
+    machineDrains(cluster).flatMap(({ machine, node, isStated }) =>
+      isStated && isSteady(node) ? [objectKey(machine)] : [],
+    ),
+  );
+});
+
 /** No real chain of deletions is longer, and a forged one must not exhaust the stack. */
 const MAX_DEPTH = 20;
 const knownProgress = view(() => new Map<string, boolean>());
 
-/** Whether a deletion has only just begun, or waits only for others that have. */
+/** Whether a deletion has only just begun or is steadily draining a node, or waits only for others that are so. */
 export function isProgressing(cluster: Cluster, target: ObjectRef, depth = 0): boolean {
   const object = cluster.get(target);
   if (!object || depth > MAX_DEPTH) return false;
-  if (isFreshDeletion(object)) return true;
+  if (isFreshDeletion(object) || steadilyDraining(cluster).has(objectKey(object))) return true;
   const known = knownProgress(cluster);
   const key = objectKey(object);
   if (!known.has(key)) {
