@@ -22,6 +22,7 @@ import { deletionMarkOf } from '../../src/views/deletions.ts';
 import { isDown } from '../../src/views/finalizers.ts';
 import { remaindersOf } from '../../src/views/waits/built-in.ts';
 import { collectObject } from '../advice/collect.ts';
+import { FIND_CONTROLLER } from './holds.ts';
 
 export const unseenContent = defineAnalyzer({
   id: 'deletion/containers',
@@ -92,11 +93,6 @@ function* explainNamespace(cluster: Cluster, stuck: Problem, namespace: KubeObje
     collect: [...ask, ...(names.length > 0 ? [FIND_CONTROLLER] : [])],
   });
 }
-
-const FIND_CONTROLLER = readOnly(
-  'See whether their controller still runs.',
-  kubectl('get', 'deployments,statefulsets', '-A'),
-);
 
 function* explainDefinition(cluster: Cluster, stuck: Problem, definition: KubeObject): Generator<Finding> {
   const evidence = conditionOf(definition, 'Terminating') ?? definition;

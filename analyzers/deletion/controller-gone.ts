@@ -27,7 +27,7 @@ import { view } from '../../src/views/view.ts';
 import { isProgressing, waitsOf } from '../../src/views/waits/index.ts';
 import { backUp } from '../advice/change.ts';
 import { removeFinalizer, verifyGone } from '../advice/finalizers.ts';
-import { heldBy } from './holds.ts';
+import { FIND_CONTROLLER, heldBy } from './holds.ts';
 import { removalOf, type Removal } from './removal.ts';
 
 export const controllerGone = defineAnalyzer({
@@ -93,6 +93,7 @@ function diagnose(cluster: Cluster, stuck: Problem, { object, hold, product, rem
     title: `the controller that would release ${nameOf(object)} is gone`,
     statement: `${heldBy(hold)}, which nothing is left to remove: ${removal.statement}`,
     evidence: [hold.finalizer?.field ?? object, ...removal.evidence],
+    collect: hold.controller.health === 'gone' ? [] : [FIND_CONTROLLER],
     fix: [
       readOnly(
         `Make sure that ${hold.title} runs nowhere, under any name.`,

@@ -26,7 +26,7 @@ import { waitsOf } from '../../src/views/waits/index.ts';
 import { backUp } from '../advice/change.ts';
 import { collectLog, collectNamespace, collectObject, describe } from '../advice/collect.ts';
 import { removeFinalizer, verifyGone } from '../advice/finalizers.ts';
-import { heldBy, subjectOf } from './holds.ts';
+import { FIND_CONTROLLER, heldBy, subjectOf } from './holds.ts';
 
 export const finalizerControllers = defineAnalyzer({
   id: 'deletion/finalizers',
@@ -149,5 +149,5 @@ function askAfter(cluster: Cluster, controller: ObjectRef | undefined, isRunning
   if (controller && isRunning) return collectLog(controller, 'See what its controller says about it.');
   return controller?.namespace
     ? collectNamespace(cluster, controller.namespace, 'Get its controller, with the log.')
-    : readOnly('Find its controller, or see that it is gone.', kubectl('get', 'deployments,statefulsets', '-A'));
+    : FIND_CONTROLLER;
 }

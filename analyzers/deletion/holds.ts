@@ -1,4 +1,4 @@
-import type { ObjectRef } from '../../src/contract/index.ts';
+import { kubectl, readOnly, type ObjectRef } from '../../src/contract/index.ts';
 import type { Hold } from '../../src/views/finalizers.ts';
 
 export const heldBy = ({ finalizer }: Hold): string =>
@@ -7,3 +7,8 @@ export const heldBy = ({ finalizer }: Hold): string =>
 /** Objects of one kind that one controller fails to release are one fault. Each hosted cluster has controllers of its own. */
 export const subjectOf = ({ kind }: ObjectRef, { finalizer, controller: { workload } }: Hold): string =>
   [workload?.namespace, finalizer?.name ?? kind].filter(Boolean).join('/');
+
+export const FIND_CONTROLLER = readOnly(
+  'See whether the controller still runs, and where.',
+  kubectl('get', 'deployments,statefulsets', '-A'),
+);

@@ -63,6 +63,18 @@ function fromEmptyNamespace(cluster: Cluster, product: string): Removal | undefi
     : undefined;
 }
 
+const NONE_FITS: Removal = {
+  statement: 'no workload in any collected namespace looks like its controller',
+  evidence: [],
+};
+
+/** An inspect archive has no list of namespaces. But nobody collects these two, except along with all the others. */
+const seemsToHoldAllNamespaces = view((cluster) =>
+  ['kube-public', 'kube-node-lease', ...cluster.list(Kinds.Namespace).map(({ name }) => name)].every((namespace) =>
+    cluster.listing(Kinds.Deployment, namespace),
+  ),
+);
+
 export function removalOf(cluster: Cluster, object: KubeObject, hold: Hold): Removal | undefined {
   const { workload, health, evidence } = hold.controller;
   if (health !== 'gone' && (health !== 'not-collected' || workload)) return undefined;
@@ -72,8 +84,9 @@ export function removalOf(cluster: Cluster, object: KubeObject, hold: Hold): Rem
   const product = productOf(object, hold.finalizer?.name);
   const trace =
     fromApplication(cluster, object, product) ?? fromCommands(cluster, product) ?? fromEmptyNamespace(cluster, product);
-  if (trace || health !== 'gone') return trace;
-  if (!workload) return { statement: 'no workload in the cluster looks like its controller', evidence };
+  if (trace) return trace;
+  if (health !== 'gone') return seemsToHoldAllNamespaces(cluster) ? NONE_FITS : undefined;
+  if (!workload) return { ...NONE_FITS, evidence };
   const presence = cluster.lookup(workload);
   const statement = workload.inferred
     ? 'its account is still there, but nothing runs as it'

@@ -80,7 +80,9 @@ function* explainMachine(cluster: Cluster, stuck: Problem, infraCluster: ObjectR
     infraCluster.namespace,
     `See whether the ${infraCluster.kind} still exists.`,
   );
-  if (presence.status === 'unknown' && !logged) {
+  // A collector that writes one file for each object leaves no trace of an empty namespace.
+  const isCollectedElsewhere = cluster.get(stuck.object) !== undefined && cluster.list(infraCluster).length > 0;
+  if (presence.status === 'unknown' && !logged && !isCollectedElsewhere) {
     yield gap(stuck, ask);
     return;
   }
@@ -104,7 +106,7 @@ function* explainMachine(cluster: Cluster, stuck: Problem, infraCluster: ObjectR
     title: `its ${infraCluster.kind} was deleted before its machines`,
     statement: proof
       ? 'is gone, though its machines still need it'
-      : 'cannot be fetched by the provider, so it is probably gone',
+      : `${logged ? 'cannot be fetched by the provider' : 'is not among those that were collected'}, so it is probably gone`,
     evidence: [...(proof?.evidence ?? []), reference ?? logged],
     collect: proof ? [] : [ask],
     fix: [

@@ -1,5 +1,6 @@
 import {
   append,
+  kindKey,
   objectKey,
   ref,
   type Cluster,

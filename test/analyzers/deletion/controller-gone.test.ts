@@ -40,6 +40,15 @@ describeAnalyzer(controllerGone, {
       root: 'KafkaTopic shop/orders',
       affects: ['KafkaTopic blog/posts', 'ConfigMap shop/ca'],
     },
+    'an archive that seems to hold every namespace': {
+      given: [
+        topic('shop/orders'),
+        ['shop', 'kube-public', 'kube-node-lease'].map((name) => complete(Kinds.Deployment, name)),
+      ],
+      root: 'KafkaTopic shop/orders',
+      cause: 'deletion/controller-gone',
+      collect: 'deployments,statefulsets -A',
+    },
     'two operators are two incidents': {
       given: [
         topic('shop/orders'),

@@ -11,7 +11,7 @@ import {
   PLANE,
   without,
 } from '../../support/hosted-cluster.ts';
-import { condition, merge } from '../../support/objects.ts';
+import { condition, merge, object } from '../../support/objects.ts';
 import { finalizerPatches, pasted } from '../../support/operators.ts';
 
 const aws = hostedCluster({ deleted: EVERYTHING, machines: deletingAt('WaitingForInfrastructureDeletion') });
@@ -54,6 +54,12 @@ describeAnalyzer(infraClusterGone, {
       root: `AWSCluster ${PLANE}/blue`,
       confidence: 'likely',
       collect: 'awsclusters',
+    },
+    'a kind that was collected, but only from another namespace': {
+      given: [without(azure, 'infra'), object(infraKind('AzureCluster'), 'fleet-green/green')],
+      root: `AzureCluster ${PLANE}/blue`,
+      confidence: 'likely',
+      collect: 'azureclusters',
     },
     'neither the kind nor the log': {
       given: without(aws, 'infra'),
