@@ -24,18 +24,10 @@ import { isFailing } from '../../src/views/health.ts';
 import { backUp, verify } from '../advice/change.ts';
 import { collectKinds } from '../advice/collect.ts';
 import { connectionOf, objectOfKind, OLM_GRACE } from './olm.ts';
+import { CATALOG_WORDINGS, lackIn, NOT_OFFERED, ORPHAN } from './resolver-messages.ts';
 
 /** These are bad when true. */
 const FAULTS = ['ResolutionFailed', 'InstallPlanFailed', 'BundleUnpackFailed', 'InstallPlanMissing'];
-const NAME = '[a-z0-9][a-z0-9.-]{0,252}';
-const CATALOG_WORDINGS = [
-  `(?:error using|targeted) catalogsource (?<namespace>${NAME})/(?<name>${NAME})`,
-  `resolver cache from source (?<name>${NAME})/(?<namespace>${NAME})`,
-].map((source) => new RegExp(source));
-const NOT_OFFERED = new RegExp(
-  `no operators found (?:from catalog|in package|in channel|with name) [^,]{1,600}?referenced by subscription (?<name>${NAME})`,
-);
-const ORPHAN = new RegExp(`clusterserviceversion (?<name>${NAME}) exists and is not referenced by a subscription`);
 
 export const subscription = defineAnalyzer({
   id: 'air-gap/subscription',
@@ -160,13 +152,7 @@ function unsatisfiable({ cluster, failing, object, fault }: Stuck): Finding | un
     const statement = `is resolved together with Subscription ${culprit.name}, which cannot be`;
     return because(failing, problem(culprit, 'failing'), { statement, evidence });
   }
-  const [what, field] = match[0].includes('in channel')
-    ? ['channel', 'channel']
-    : match[0].includes('with name')
-      ? ['version', 'startingCSV']
-      : match[0].includes('in package')
-        ? ['package', 'name']
-        : ['catalog', 'source'];
+  const { what, field } = lackIn(match[0]);
   const wanted = object.at(`spec.${field}`);
   return cause(failing, {
     id: 'air-gap/not-in-catalog',

@@ -18,6 +18,7 @@ import { isWorkload, workloadOf } from '../../src/views/owners.ts';
 import { isOverdue } from '../../src/views/pod-grace.ts';
 import { podsOf } from '../../src/views/pods.ts';
 import { isScaledToZero, serversIn } from '../../src/views/services.ts';
+import { isControlPlane } from '../../src/views/upgrades.ts';
 import { DEPENDENCIES } from './operator-dependencies.ts';
 import { operandsNamedIn } from './operands.ts';
 import {
@@ -111,7 +112,7 @@ function ownWorkloads({ cluster, operator, reports }: Subject): Lead[] {
   const namespaces = namespacesOf(operator);
   const troubled = namespaces
     .flatMap((namespace) => cluster.list(Kinds.Pod, namespace))
-    .filter((pod) => isOverdue(cluster, pod))
+    .filter((pod) => isOverdue(cluster, pod) && !pod.name.includes('-guard-'))
     .map((pod) => workloadOf(cluster, pod));
   const short = namespaces
     .flatMap((namespace) => serversIn(cluster, namespace))
@@ -126,9 +127,6 @@ function ownWorkloads({ cluster, operator, reports }: Subject): Lead[] {
       confidence: 'likely',
     }));
 }
-
-const isControlPlane = (node: KubeObject) =>
-  ['master', 'control-plane'].some((role) => node.label(`node-role.kubernetes.io/${role}`).exists);
 
 function lostNodes({ cluster, operator, reports }: Subject): Lead[] {
   const said = reports.length === 0 ? faultsOf(operator)[0] : findReport(reports, ABOUT_PODS);

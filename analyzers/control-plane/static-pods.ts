@@ -40,7 +40,7 @@ export const staticPods = defineAnalyzer({
   id: 'control-plane/static-pods',
   summary: 'A control-plane pod fails because the one that it needs is down, or a new revision does not install.',
   description:
-    'Joins guard pods to what they guard, and API servers and controllers to the etcd or API server on their node. ' +
+    'Joins API servers and controllers to the etcd or API server on their node, and a lone guard pod to its operator. ' +
     'Failed installer pods count only while their operator complains of them.',
 
   explain: {
@@ -71,9 +71,9 @@ function* neighbourDown(cluster: Cluster, effect: Problem, pod: KubeObject): Ite
     componentOn(cluster, node, wanted) ?? cluster.get(ref(Kinds.Pod, `${wanted}-${node}`, pod.namespace));
   if (guard) {
     const operator = operatorNamed(cluster, component);
-    const target = [find(component), operator].find((one) => one && isFailing(cluster, one));
-    const details = { statement: 'only mirrors the health of the pod that it guards', evidence: [pod] };
-    if (target) yield because(effect, problem(target, 'failing'), { ...details, rank: 'product' });
+    const isOperandGone = operator && !find(component) && isFailing(cluster, operator);
+    const details = { statement: 'guards a pod that is not there', evidence: [pod], confidence: 'likely' } as const;
+    if (isOperandGone) yield because(effect, problem(operator, 'failing'), { ...details, rank: 'product' });
     return;
   }
   for (const { error, evidence } of callFailuresOf(cluster, effect, 'unreachable')) {

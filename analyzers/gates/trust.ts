@@ -48,9 +48,7 @@ export const gateTrust = defineAnalyzer({
   },
 });
 
-const SKIP_VERIFY = reversible(
-  'Do not set insecureSkipTLSVerify: the API server would send its credentials to anyone.',
-);
+const SKIP_VERIFY = reversible('Do not set insecureSkipTLSVerify: anyone on the path could then answer for this API.');
 
 const FAULTS = {
   'no-bundle': 'has no CA bundle',

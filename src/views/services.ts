@@ -13,11 +13,12 @@ import {
 } from '../contract/index.ts';
 import { serviceNamedBy } from '../kube/api-errors/index.ts';
 import { Kinds } from '../kube/kinds.ts';
+import type { Selector } from '../kube/selectors.ts';
 import type { Truth } from '../kube/truth.ts';
 import { isFailing } from './health.ts';
 import { workloadOf } from './owners.ts';
 import { isFinished, isReady, isTerminating, podsOf } from './pods.ts';
-import { selectorAt, selects, selectsLabels } from './selectors.ts';
+import { selectorAt, selectsLabels } from './selectors.ts';
 import { view } from './view.ts';
 
 export interface Endpoints {
@@ -62,13 +63,25 @@ export interface Backends {
   readonly isGuess: boolean;
 }
 
-const podsByLabel = view((cluster) => {
-  const pods = new Map<string, KubeObject[]>();
-  for (const pod of cluster.list(Kinds.Pod))
-    for (const [key, { value }] of pod.at('metadata.labels').entries())
-      append(pods, `${pod.namespace ?? ''} ${key}=${String(value)}`, pod);
-  return pods;
-});
+const POD_LABELS = 'metadata.labels';
+const TEMPLATE_LABELS = 'spec.template.metadata.labels';
+
+/** Finds the objects of a namespace whose labels match, by way of the selector's rarest label. */
+function indexByLabel(objects: readonly KubeObject[], path: string) {
+  const index = new Map<string, KubeObject[]>();
+  for (const object of objects)
+    for (const [key, { value }] of object.at(path).entries())
+      append(index, `${object.namespace ?? ''} ${key}=${String(value)}`, object);
+  return (selector: Selector, namespace = '') => {
+    const [fewest = []] = selector
+      .map(({ key, values }) => index.get(`${namespace} ${key}=${values.join()}`) ?? [])
+      .sort((a, b) => a.length - b.length);
+    return fewest.filter((object) => selectsLabels(selector, object.at(path)));
+  };
+}
+
+const podFinder = view((cluster) => indexByLabel(cluster.list(Kinds.Pod), POD_LABELS));
+const serverFinder = view((cluster) => indexByLabel(serversIn(cluster, undefined), TEMPLATE_LABELS));
 
 /** The Deployments, StatefulSets and DaemonSets of a namespace. */
 export const serversIn = (cluster: Cluster, namespace: string | undefined): KubeObject[] =>
@@ -92,10 +105,13 @@ interface Residents {
 }
 
 function residentsOf(cluster: Cluster, namespace: string | undefined): Residents {
-  const pods = cluster.list(Kinds.Pod, namespace);
-  const residents = knownResidents(cluster).get(namespace) ?? {
-    workloads: uniqueBy([...serversIn(cluster, namespace), ...workloadsOf(cluster, pods)], objectKey),
-    hasHiddenLabels: pods.some((pod) => pod.at('metadata.labels').stringMap() === undefined),
+  const known = knownResidents(cluster).get(namespace);
+  if (known) return known;
+  const [pods, servers] = [cluster.list(Kinds.Pod, namespace), serversIn(cluster, namespace)];
+  const hides = (path: string) => (object: KubeObject) => object.at(path).stringMap() === undefined;
+  const residents = {
+    workloads: uniqueBy([...servers, ...workloadsOf(cluster, pods)], objectKey),
+    hasHiddenLabels: pods.some(hides(POD_LABELS)) || servers.some(hides(TEMPLATE_LABELS)),
   };
   knownResidents(cluster).set(namespace, residents);
   return residents;
@@ -106,17 +122,13 @@ function selectedBy(cluster: Cluster, service: ObjectRef): Backends | undefined 
   const selector = field && selectorAt(field);
   if (!selector?.length) return field?.unknown === false ? { pods: [], workloads: [], isGuess: false } : undefined;
 
-  const [fewest = []] = selector
-    .map(({ key, values }) => podsByLabel(cluster).get(`${service.namespace ?? ''} ${key}=${values.join()}`) ?? [])
-    .sort((a, b) => a.length - b.length);
-  const pods = fewest.filter((pod) => selects(selector, pod) && isLive(pod));
+  const pods = podFinder(cluster)(selector, service.namespace).filter(isLive);
   if (pods.length > 0) return { pods, workloads: workloadsOf(cluster, pods), isGuess: false };
 
-  const servers = serversIn(cluster, service.namespace);
-  const verdicts = servers.map((server) => selectsLabels(selector, server.at('spec.template.metadata.labels')));
-  const workloads = servers.filter((_, index) => verdicts[index]);
-  const isHidden = verdicts.includes(undefined) || residentsOf(cluster, service.namespace).hasHiddenLabels;
-  return workloads.length === 0 && isHidden ? undefined : { pods, workloads, isGuess: false };
+  const workloads = serverFinder(cluster)(selector, service.namespace);
+  return workloads.length === 0 && residentsOf(cluster, service.namespace).hasHiddenLabels
+    ? undefined
+    : { pods, workloads, isGuess: false };
 }
 
 function listedBehind(cluster: Cluster, service: ObjectRef): Backends | undefined {

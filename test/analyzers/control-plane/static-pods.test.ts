@@ -14,12 +14,13 @@ describeAnalyzer(staticPods, {
       ],
       root: 'Pod kube-system/etcd-worker-1',
     },
-    'a guard pod': {
+    'a guard pod with nothing to guard': {
       given: [
         pod('openshift-etcd/etcd-guard-worker-1', unready()),
-        dyingPod('openshift-etcd/etcd-worker-1', 'panic: oops'),
+        operator('etcd', { degraded: 'GuardControllerDegraded: Missing operand on node worker-1' }),
       ],
-      root: 'Pod openshift-etcd/etcd-worker-1',
+      root: 'ClusterOperator etcd',
+      affects: ['Pod openshift-etcd/etcd-guard-worker-1'],
     },
     'a pod that the kubelet did not start': {
       given: [

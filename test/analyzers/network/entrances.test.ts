@@ -2,7 +2,7 @@ import { entrances } from '../../../analyzers/network/entrances.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { complete } from '../../support/dump.ts';
-import { deployment, object } from '../../support/objects.ts';
+import { condition, deployment, object } from '../../support/objects.ts';
 import { dying, scaledToZero, service } from '../../support/platform.ts';
 
 const ingress = (port = { number: 443 }, spec = {}) =>
@@ -31,6 +31,21 @@ describeAnalyzer(entrances, {
     'a TLS Secret that does not exist': {
       given: [ingress(undefined, { tls: [{ secretName: 'tls' }] }), web, complete(Kinds.Secret, 'shop')],
       root: 'Secret shop/tls',
+    },
+    'a TLS Secret that cert-manager fails to issue': {
+      given: [
+        ingress(undefined, { tls: [{ secretName: 'tls' }] }),
+        web,
+        complete(Kinds.Secret, 'shop'),
+        object({ group: 'cert-manager.io', kind: 'Certificate' }, 'shop/front', {
+          spec: { secretName: 'tls' },
+          status: {
+            conditions: [condition('Ready', false, { message: 'Issuing certificate as Secret does not exist' })],
+          },
+        }),
+      ],
+      root: 'Certificate shop/front',
+      affects: ['Ingress shop/front'],
     },
     'a class that does not exist': {
       given: [ingress(undefined, { ingressClassName: 'edge' }), web, complete(Kinds.IngressClass)],

@@ -1,7 +1,7 @@
 import { router } from '../../../analyzers/network/router.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { condition, node, object } from '../../support/objects.ts';
+import { condition, object } from '../../support/objects.ts';
 import { dying, operator } from '../../support/platform.ts';
 
 const controller = (message, since = '2h') =>
