@@ -50,6 +50,13 @@ function applyFilter(filter) {
   filter.querySelector('output').value = words.length + excluded.length > 0 ? counts.filter(Boolean).join(', ') : '';
 }
 
+/** A graph that is wider than the screen opens on its root. */
+function showRoot(frame) {
+  const root = frame.querySelector('.root')?.getBoundingClientRect();
+  if (root) frame.scrollLeft = root.x - frame.getBoundingClientRect().x + (root.width - frame.clientWidth) / 2;
+}
+
+all('.scroll').forEach(showRoot);
 all('.command').forEach(addCopyButton);
 for (const filter of all('.filter')) {
   filter.hidden = false;

@@ -22,7 +22,7 @@ export interface FoldedGraph {
   readonly omitted: number;
 }
 
-const MAX_GROUPS_OFF_CHAIN = 8;
+const MAX_GROUPS_OFF_CHAIN = 6;
 
 /** The graph with siblings folded. The chain is always whole; what lies furthest from it may be left out. */
 export function foldGraph({ chain, roots, links }: Incident): FoldedGraph {

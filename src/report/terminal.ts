@@ -75,7 +75,7 @@ function drawIncident(screen: Screen, incident: Incident, report: Report): void 
   const sentence = ({ object, statement }: Statement) => `${nameOf(object)} ${statement}`;
   drawChain(screen, incident.chain);
   field('Alike', listed(incident.roots.slice(1).map(nameOf)));
-  field('Affects', say.census(say.alsoAffected(incident)));
+  field('Also', say.census(say.alsoAffected(incident)));
   field('Since', say.sinceOf(incident, report));
   for (const candidate of incident.candidates) field('Maybe', sentence(candidate));
   for (const innocent of incident.ruledOut.slice(0, 2)) field('Not', sentence(innocent));
@@ -108,7 +108,8 @@ function drawSteps(screen: Screen, heading: string, labelStyle: Style, steps: re
   const isWarning = heading === 'Avoid';
   for (const [index, { text, command, risk }] of steps.entries()) {
     const margin = risk === 'read-only' || isWarning ? undefined : risk;
-    screen.row({ label: index === 0 ? `  ${heading}` : '', labelStyle, column: COLUMN, text, margin });
+    const bullet = steps.length === 1 ? '' : heading === 'Next' ? `${index + 1}. ` : '- ';
+    screen.row({ label: index === 0 ? `  ${heading}` : '', labelStyle, column: COLUMN, text: bullet + text, margin });
     // As a comment, so that what must not be run does nothing if it is pasted.
     if (command && isWarning) screen.command(COLUMN + 2, say.asComment(command), 'dim');
     else if (command) screen.command(COLUMN + 2, command, 'cyan');

@@ -78,12 +78,9 @@ function sectionsOf(report: Report): Section[] {
   return (Object.keys(isFilled) as Section[]).filter((section) => isFilled[section]);
 }
 
-/** For a ticket's subject. If the whole sentence is too long, the complaint alone reads better than half a cause. */
+/** For a ticket's subject. */
 function titleOf(report: Report): string {
   const [worst, ...rest] = report.incidents;
-  if (!worst) return shortened(headline(report), MAX_TITLE);
   const suffix = rest.length > 0 ? ` (+${counted(rest.length, 'incident')})` : '';
-  const room = MAX_TITLE - suffix.length;
-  const title = oneLine(worst.title);
-  return shortened(title.length > room ? (title.split(': ')[0] ?? '') : title, room) + suffix;
+  return shortened(oneLine(worst?.title ?? headline(report)), MAX_TITLE - suffix.length) + suffix;
 }

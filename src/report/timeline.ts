@@ -1,5 +1,6 @@
 import {
   compareText,
+  groupBy,
   isKind,
   objectKey,
   uniqueBy,
@@ -14,6 +15,7 @@ import { Kinds } from '../kube/kinds.ts';
 import { printable, redact, type Redactor } from '../redact/index.ts';
 import { currentConditionsOf } from '../views/conditions.ts';
 import { containersOf } from '../views/pods.ts';
+import { view } from '../views/view.ts';
 import { oneLine, shortened } from './wording.ts';
 
 const MAX_TEXT = 220;
@@ -118,11 +120,13 @@ function events(cluster: Cluster, object: ObjectRef, start: number): Happening[]
     }));
 }
 
+const logsByFile = view((cluster) => groupBy(cluster.logs, ({ file }) => file));
+
 /** The log lines that a step quotes, from when each first appeared. */
 function logLines(cluster: Cluster, { evidence }: Statement): Happening[] {
   return evidence.flatMap(({ file, line, quote, time, count }) => {
-    const logs = time ? cluster.logs.filter((log) => log.file === file) : [];
-    if (!time || logs.length === 0) return [];
+    const logs = logsByFile(cluster).get(file);
+    if (!time || !logs) return [];
     const match = logs.flatMap(({ matches }) => matches).find(({ last }) => last.number === line);
     const until = Date.parse(time);
     return [{ type: 'log', text: quote.replace(LOG_PREFIX, ''), time: match?.first.time() ?? until, until, count }];
