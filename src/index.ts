@@ -10,7 +10,7 @@ export type { Limits } from './input/limits.ts';
 export type * from './options.ts';
 export { RedactionError } from './redact/error.ts';
 export { ReportError } from './report/error.ts';
-export { render, type RenderOptions, type ReportFormat } from './report/index.ts';
+export { render, type RenderOptions, type ReportFormat } from './report/render.ts';
 export { parseReport } from './report/parse.ts';
 
 /** Diagnoses the clusters in the inputs. Rejects with an `InputError` if they hold no cluster data. */

@@ -50,7 +50,8 @@ export function summarize(cluster: Cluster): ClusterSummary {
 function openShiftVersion(cluster: Cluster) {
   const [clusterVersion] = cluster.list(Kinds.ClusterVersion);
   const desired = clusterVersion?.at('status.desired.version').string();
-  const version = (clusterVersion && completedVersion(clusterVersion, 'status.history')) ?? desired;
+  const completed = clusterVersion && completedVersion(clusterVersion, 'status.history');
+  const version = completed ?? desired ?? mostCommon(cluster.list(Kinds.ClusterOperator).map(operatorVersion));
   if (!version) return undefined;
   return { distribution: 'OpenShift', version, ...(desired && desired !== version && { updatingTo: desired }) };
 }
@@ -65,10 +66,22 @@ const completedVersion = (object: KubeObject, history: string) =>
 
 /** A dump does not hold the API server's version, so that of most kubelets stands in. */
 function kubernetesVersion(cluster: Cluster) {
-  const versions = groupBy(cluster.list(Kinds.Node).map(kubeletVersion).filter(isDefined), (version) => version);
-  const version = [...versions.values()].sort((a, b) => b.length - a.length)[0]?.[0];
+  const version = mostCommon(cluster.list(Kinds.Node).map(kubeletVersion));
   return version ? { distribution: 'Kubernetes', version: version.replace(/^v/, '') } : undefined;
 }
+
+function mostCommon(versions: readonly (string | undefined)[]): string | undefined {
+  const alike = groupBy(versions.filter(isDefined), (version) => version);
+  return [...alike.values()].sort((a, b) => b.length - a.length)[0]?.[0];
+}
+
+const operatorVersion = (operator: KubeObject) =>
+  operator
+    .at('status.versions')
+    .items()
+    .find((entry) => entry.key('name').string() === 'operator')
+    ?.key('version')
+    .string();
 
 const kubeletVersion = (node: KubeObject) => node.at('status.nodeInfo.kubeletVersion').string();
 
@@ -119,11 +132,7 @@ const availability = (object: KubeObject) => [
   when(object, 'Progressing', 'changing'),
 ];
 
-function operator(object: KubeObject): Component {
-  const versions = object.at('status.versions').items();
-  const own = versions.find((entry) => entry.key('name').string() === 'operator');
-  return component(object, availability(object), own?.key('version').string());
-}
+const operator = (object: KubeObject) => component(object, availability(object), operatorVersion(object));
 
 function pool(object: KubeObject): Component {
   const signs: Sign[] = [

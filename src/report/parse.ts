@@ -1,4 +1,4 @@
-import { SCHEMA_VERSION, type Report } from '../contract/index.ts';
+import { SCHEMA_VERSION, type Report } from '../contract/report.ts';
 import { ReportError } from './error.ts';
 
 /** Reads a saved JSON report. Fields that a later release added are kept. */

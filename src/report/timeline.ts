@@ -24,6 +24,9 @@ const MAX_OTHER_OBJECTS = 3;
 /** What last changed this long before the trouble began is background. */
 const LEAD_TIME = 60 * 60_000;
 
+/** Without a message, a condition is told only if it reads as bad news: these when true, the others when not. */
+const TROUBLE = /Degraded|Failing|Failed|Pressure|Unavailable|Progressing|Updating/;
+
 interface Happening {
   readonly type: TimelineEntry['type'];
   readonly text: string;
@@ -83,7 +86,9 @@ function conditions(object: KubeObject, start: number): Happening[] {
   const distinct = uniqueBy(currentConditionsOf(object), ({ type, message }) => message || type);
   return distinct
     .map((condition) => ({ ...condition, time: condition.since.time() ?? 0 }))
-    .filter(({ time, holds, message }) => time > start && (message !== '' || holds !== true))
+    .filter(
+      ({ type, time, holds, message }) => time > start && (message !== '' || (holds ?? false) === TROUBLE.test(type)),
+    )
     .sort((a, b) => b.time - a.time)
     .slice(0, MAX_PER_SOURCE)
     .map(({ type, status = 'Unknown', reason, message, time }) => ({

@@ -82,6 +82,7 @@ function tableOf(title: string, components: readonly Component[]) {
     title,
     rows,
     tally,
+    hasDetail: rows.some(({ detail }) => detail),
     tallyLine: tally.map(({ health, count }) => `${count} ${health}`).join(', '),
     troubled: troubled.slice(0, FEW_ROWS),
     isOpen: troubled.length > 0 && rows.length <= FEW_ROWS,

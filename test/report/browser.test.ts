@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { summariseFleet } from '../../src/fleet/overview.ts';
+import { renderFleet } from '../../src/fleet/render.ts';
 import { render } from '../../src/report/index.ts';
 import { node } from '../support/objects.ts';
 import { HOSTILE, manyIncidents, planted, reportOf, typical, widget } from '../support/reports.ts';
@@ -24,14 +26,23 @@ const REPORTS = {
   fifty: await reportOf(manyIncidents(50)),
 };
 
+const FLEET = summariseFleet(
+  ['typical', 'healthy'].map((name) => ({ input: `${name}.tar.gz`, file: `${name}.html`, report: REPORTS[name] })),
+  [{ input: 'broken.tar.gz', error: HOSTILE[0] }],
+  '.',
+);
+const PAGES = {
+  ...Object.fromEntries(Object.entries(REPORTS).map(([name, report]) => [name, render(report, 'html')])),
+  fleet: renderFleet(FLEET, 'html'),
+};
+
 describe.skipIf(isSkipped)('in Chromium', () => {
   let browser, folder;
   beforeAll(async () => {
     if (!executablePath) throw new Error('GATHERLENS_REQUIRE_BROWSER is set, but no Chromium was found.');
     browser = await chromium.launch({ executablePath });
     folder = mkdtempSync(join(tmpdir(), 'report-'));
-    for (const [name, report] of Object.entries(REPORTS))
-      writeFileSync(join(folder, `${name}.html`), render(report, 'html'));
+    for (const [name, html] of Object.entries(PAGES)) writeFileSync(join(folder, `${name}.html`), html);
   }, 60_000);
   afterAll(async () => {
     await browser?.close();
@@ -55,7 +66,7 @@ describe.skipIf(isSkipped)('in Chromium', () => {
   const unfold = (page) => page.$$eval('details', (all) => all.forEach((details) => (details.open = true)));
   const shown = (page) => page.locator('article:visible').count();
 
-  test.each(Object.keys(REPORTS))('%s loads nothing, raises no error and fits a phone', async (name) => {
+  test.each(Object.keys(PAGES))('%s loads nothing, raises no error and fits a phone', async (name) => {
     const { page, mishaps } = await open(name, PHONE);
     await unfold(page);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.viewport.width);
@@ -67,6 +78,7 @@ describe.skipIf(isSkipped)('in Chromium', () => {
     ['typical', { colorScheme: 'dark' }],
     ['typical', PHONE],
     ['healthy', {}],
+    ['fleet', {}],
   ])('%s has no axe violation with %j', async (name, options) => {
     const { page } = await open(name, options);
     await unfold(page);

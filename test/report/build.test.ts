@@ -42,6 +42,15 @@ test('OpenShift is at its last completed version', async () => {
   expect(states(cluster.overview.hostedClusters)).toEqual(['a unknown: not shown']);
 });
 
+test('without a ClusterVersion, the operators tell the version', async () => {
+  const versions = [
+    { name: 'coredns', version: '1.11' },
+    { name: 'operator', version: '4.15.3' },
+  ];
+  const cluster = await clusterOf(object(Kinds.ClusterOperator, 'dns', { status: { versions } }));
+  expect(cluster).toMatchObject({ distribution: 'OpenShift', version: '4.15.3' });
+});
+
 test('a kind that was listed and is empty counts as collected', async () => {
   const { notCollected } = await clusterOf(pod('shop/a'), complete(Kinds.Service, 'shop'));
   const names = notCollected.map(({ what }) => what);
