@@ -10,11 +10,11 @@ const ASSIGNMENT = new RegExp(
   'gi',
 );
 const FLAG = new RegExp(
-  String.raw`--([a-z][\w.-]{2,60})(?:["'], ?|["']?\s{1,40}${STAMP} {0,40}(?:- )?)(?![\s-]|\d{4}-)`,
+  String.raw`-(?<![\w-]-)-?([a-z][\w.-]{2,60})(?:["'], ?|["']?\s{1,40}${STAMP} {0,40}(?:- )?)(?![\s-]|\d{4}-)`,
   'gi',
 );
 const NAMED_VALUE = new RegExp(
-  String.raw`name["']?[:=] ?["']?([\w.-]{3,100})["']?,?\s{0,80}${STAMP} {0,80}["']?value["']?[:=]`,
+  String.raw`(?:name|"key)["']?[:=] ?["']?([\w.-]{3,100})["']?,?(?:\r?\n {1,80}(?:description|displayName): .{0,200}){0,2}\s{0,80}${STAMP} {0,80}["']?value["']?[:=]`,
   'gi',
 );
 const VALUE_THEN_NAME = /([-{]\s{0,40}"?value"?:)[^\n{}]{1,400}?\s{0,40}"?name"?: ?"?([\w.-]{3,100})/g;

@@ -23,6 +23,10 @@ const isCredential = (value: string) => isValue(value) && !/^[A-Za-z][a-z-]*[.,]
 /** `registry:5000/app@sha256:…` and `host:443/users/a@b` have a port where a password would be. */
 const isUrlPassword = (value: string) => isValue(value) && !/^\d{1,5}[/?]/.test(value);
 
+/** With only a space before it, a value must mix letters and digits, and be neither a name nor a setting. */
+const isUnlikeWord = (value: string) =>
+  isValue(value) && /\d/.test(value) && /[a-z]/i.test(value) && !/[/=:]|^[a-z\d]+[.-][a-z\d]/.test(value);
+
 const WORD = String.raw`("[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"']{1,400})`;
 /** The argument that follows `option` in a call of `program`. */
 const argument = (program: string, option: string) =>
@@ -47,6 +51,13 @@ export const SHAPES: readonly Rule[] = [
   byPattern('password', /\$(?:2[abxy]|apr1|[156y]|argon2id?)\$[\w./$=,+]{16,}|\{S?SHA\d{0,3}\}[\w+/=]{16,}/),
   byPattern('password', /<(?:\w{0,30}(?:password|secret|token|apikey))>([^<\n]{1,400})<\//i, isValue),
   byPattern('password', /\b(?:identified by|password) ['"]([^'"\n]{1,200})['"](?! not found)/i, isValue),
+  byPattern('password', /\b(?:password|passphrase|api ?key)(?: is| was)?[ \t]{1,40}([^\s"']{6,200})/i, isUnlikeWord),
+  byPattern(
+    'password',
+    /\becho (?:-n )?["']?([^\s"']{1,400})["']? ?\|[^\n|]{0,200}(?:--password-stdin|chpasswd)/,
+    isValue,
+  ),
+  byPattern('password', /\bjdbc:oracle:\w{1,10}:\w{1,100}\/([^\s@]{1,200})@/, isValue),
   byPattern('password', /\blogin\s{1,20}\S{1,100}\s{1,20}password[ \t]{1,20}(\S+)/, isValue),
   byPattern('password', /\b(?:requirepass|masterauth) (\S+)/, isValue),
   byPattern('password', /(?:\s-[uU] ?|--(?:proxy-)?user[ =]|creds[ =])["']?[\w.@|+-]{1,100}:([^\s"']{3,})/, isValue),

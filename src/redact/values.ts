@@ -21,8 +21,8 @@ const END_OF_PARAMETER = /[\s&"']|\\"|$/g;
 /** Stands where a value would, and is none. */
 const PLACEHOLDERS = [
   /^(\[redacted|\W?REDACTED|\*{3}|x{5,}$|\.{3}|…|%[sqv]\b)/i,
-  /^(true|false|null|nil|none|yes|no|undefined|~)($|[,}\]])/i,
-  /^(<set to |<[\w |-]{1,40}>|\d+ bytes\b)/,
+  /^(true|false|null|nil|none|yes|no|undefined|~)($|[,}\]\r\n])/i,
+  /^(<set to |<[A-Za-z_ |-]{1,40}>|\d+ bytes\b)/,
   /^(\$\(?[A-Z_][A-Z\d_]*\)?($|\s)|\$\{\w+\}|\$\(\w+ |\{\{)/,
   /^(&?[\w.]*\{($|[\s"}]|\w+:)|\[\]|map\[|[|>][+-]? \[redacted)/,
   /^\.{0,2}\/[a-z][\w.-]*\/[\w./-]*($|[\s:,])/,
@@ -73,7 +73,8 @@ function bareEnd(text: string, start: number, setting: Setting): number | undefi
   const boundary = inQuery ? END_OF_PARAMETER : END_OF_WORD;
   const word = preview.slice(0, searchFrom(boundary, preview, 0)?.index);
   const bare = word.replace(/[,.;:)\]}]{1,8}$/, '');
-  if (bare === '' || isPlaceholder(word) || isPlaceholder(preview)) return undefined;
+  const isPhrase = opensLine && setting.kind === 'password';
+  if (bare === '' || isPlaceholder(preview) || (!isPhrase && isPlaceholder(word))) return undefined;
   if (isProse?.(bare) || (mayHoldName && isName(bare))) return undefined;
   if (opensLine) return blockEnd(text, start, column);
   const end = searchFrom(boundary, text, start)?.index ?? text.length;
