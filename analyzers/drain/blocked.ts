@@ -22,10 +22,10 @@ import {
 import { formatAge } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
+import { healthOf } from '../../src/views/controllers/index.ts';
 import { DRAIN_SIGNATURES } from '../../src/views/drain-attempts.ts';
 import { isInLongGracePeriod, isStuck, lastingBlockers } from '../../src/views/drain-progress.ts';
 import { drains, strayBlockers, type Blocker, type Drain } from '../../src/views/drains.ts';
-import { healthOf } from '../../src/views/controllers/index.ts';
 import { daemonVerdict, MCO_CONTROLLER, poolNameOf } from '../../src/views/machine-config.ts';
 import { collectKinds, collectLog } from '../advice/collect.ts';
 import { DO_NOT_BYPASS_BUDGETS, drainCommand, listPodsOn } from './advice.ts';

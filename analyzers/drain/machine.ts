@@ -1,6 +1,7 @@
 import {
   because,
   cause,
+  caution,
   defineAnalyzer,
   disruptive,
   isKind,
@@ -12,7 +13,6 @@ import {
   ref,
   reversible,
   symptom,
-  caution,
   type Cluster,
   type Finding,
   type KubeObject,
@@ -49,7 +49,9 @@ export const machineDrain = defineAnalyzer({
       if (stuck.detail || !isKind(stuck.object, Kinds.Machine, Kinds.CapiMachine)) return;
       const machine = cluster.get(stuck.object);
       if (machine) yield* heldByHook(stuck, cluster, machine);
-      for (const { node, evidence } of stuckMachines(cluster).filter((one) => isSame(one.machine, stuck.object))) {
+      for (const drain of machineDrains(cluster).filter((one) => isSame(one.machine, stuck.object))) {
+        const { node, evidence } = drain;
+        if (!drain.isStated && !stuckMachines(cluster).includes(drain)) continue;
         const statement = `is being deleted, and waits for node ${node} to drain`;
         yield because(stuck, problem(ref(Kinds.Node, node), 'cannot-drain'), {
           statement,

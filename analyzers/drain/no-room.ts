@@ -1,7 +1,7 @@
-import { cause, defineAnalyzer, isKind, objectKey, readOnly, reversible, kubectl } from '../../src/contract/index.ts';
+import { cause, defineAnalyzer, isKind, kubectl, objectKey, readOnly, reversible } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { budgetsIn } from '../../src/views/budgets.ts';
 import { podHeldBy, podsUnder } from '../../src/views/budget-holds.ts';
+import { budgetsOver } from '../../src/views/budgets.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 
@@ -17,9 +17,7 @@ export const noRoom = defineAnalyzer({
       const pod = isKind(pending.object, Kinds.Pod) ? cluster.get(pending.object) : undefined;
       const budget =
         pod &&
-        budgetsIn(cluster, pod.namespace).find(
-          (one) => podHeldBy(cluster, one) && podsUnder(cluster, one).includes(pod),
-        );
+        budgetsOver(cluster, pod).find((one) => podHeldBy(cluster, one) && podsUnder(cluster, one).includes(pod));
       if (!budget) return;
       const workload = workloadOf(cluster, pod);
       yield cause(pending, {

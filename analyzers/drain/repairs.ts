@@ -108,8 +108,9 @@ export const earlierRepairs = defineAnalyzer({
     'cannot-drain': alreadyTried,
     'update-stuck': alreadyTried,
     *failing(failing, cluster) {
+      if (!isKind(failing.object, Kinds.CephCluster)) return;
       const forced = repairTraces(cluster).find(({ repair }) => repair === 'no-eviction');
-      if (!forced || !isKind(failing.object, Kinds.CephCluster)) return;
+      if (!forced) return;
       yield remark(failing, {
         statement: 'a drain with eviction disabled went past its budgets',
         evidence: [forced.evidence],

@@ -6,6 +6,7 @@ import {
   disruptive,
   groupBy,
   isKind,
+  kubectl,
   problem,
   readOnly,
   ref,
@@ -15,7 +16,6 @@ import {
   type Finding,
   type KubeObject,
   type Problem,
-  kubectl,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { outageOf } from '../../src/views/nodes.ts';

@@ -22,10 +22,10 @@ import { outageOf } from '../../src/views/nodes.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { podEvents } from '../../src/views/pod-messages.ts';
 import { isTerminating, nodeNameOf } from '../../src/views/pods.ts';
+import { podsUsing } from '../../src/views/volumes.ts';
 import { backUp } from '../advice/change.ts';
 import { subjectOf, watchPods } from '../advice/workloads.ts';
 import { attachmentsOf } from './attachment.ts';
-import { podsUsing } from '../../src/views/volumes.ts';
 
 const DO_NOT_FORCE = irreversible(
   'Do not force-delete the other pod or the VolumeAttachment unless its machine is known to be off: two writers corrupt the file system.',

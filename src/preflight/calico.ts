@@ -1,4 +1,3 @@
-import { collectKinds } from '../../analyzers/advice/collect.ts';
 import type { Cluster } from '../contract/index.ts';
 import {
   calicoMinorOf,
@@ -11,7 +10,7 @@ import { Kinds } from '../kube/kinds.ts';
 import { calicoOf, INSTALLATION } from '../views/calico.ts';
 import { conditionOf } from '../views/conditions.ts';
 import { isFailing } from '../views/health.ts';
-import { blocked, check, fine, needAll, notChecked, warning, type Check, type Result } from './check.ts';
+import { blocked, check, fine, getAll, needAll, notChecked, warning, type Check, type Result } from './check.ts';
 
 export const checkCalico = (cluster: Cluster, version: string): Check[] => [
   check(cluster, 'calico/path', `Calico can go to ${version} in one step`, path(cluster, version)),
@@ -26,7 +25,7 @@ function* path(cluster: Cluster, version: string): Iterable<Result> {
   if (target === undefined) yield notChecked(`"${version}" is not a version of Calico 3, such as 3.31.`);
   else if (isEnterprise) yield notChecked('Calico Enterprise has upgrade rules of its own, which are not known here.');
   else if (!from) {
-    const collect = collectKinds(cluster, [Kinds.DaemonSet], undefined, 'The image of calico-node shows the version.');
+    const collect = getAll([Kinds.DaemonSet], 'The image of calico-node shows the version.');
     yield notChecked('The input does not show which version of Calico is running.', collect);
   } else {
     const runs = `runs Calico ${formatCalico(from.minor)}`;

@@ -1,17 +1,18 @@
-import { collectKinds } from '../../analyzers/advice/collect.ts';
 import {
   isDefined,
+  kubectl,
+  readOnly,
   refOf,
   type Advice,
   type Claim,
   type Cluster,
-  type GroupKind,
   type ObjectRef,
   type Statement,
   type Step,
 } from '../contract/index.ts';
 import { toStatement } from '../engine/statements.ts';
 import { toSteps } from '../engine/steps.ts';
+import type { Kind } from '../kube/kinds.ts';
 
 /** Worst first. What could not be checked may hide a blocker, so it ranks above a warning. */
 export const OUTCOMES = ['blocked', 'not-checked', 'warning', 'ok'] as const;
@@ -69,9 +70,18 @@ export function check(cluster: Cluster, id: string, title: string, produced: Ite
 }
 
 /** Says so, unless the input holds every object of a kind. */
-export function* needAll(cluster: Cluster, kind: GroupKind, plural: string): Iterable<Result> {
+export function* needAll(cluster: Cluster, kind: Kind, plural: string): Iterable<Result> {
   if (cluster.listing(kind)) return;
   const unknown =
     cluster.list(kind).length > 0 ? `The input may not hold all ${plural}.` : `The input holds no ${plural}.`;
-  yield notChecked(unknown, collectKinds(cluster, [kind], undefined, `Get all ${plural}.`));
+  yield notChecked(unknown, getAll([kind], `Get all ${plural}.`));
+}
+
+/** Objects alone will do, so this never asks for the logs that `oc adm inspect` would bring along. */
+export function getAll(kinds: readonly Kind[], why: string): Advice {
+  const resources = kinds.map(({ plural, group }) => (group ? `${plural}.${group}` : plural)).join();
+  return readOnly(
+    why,
+    kubectl('get', resources, ...(kinds.some(({ namespaced }) => namespaced) ? ['-A'] : []), '-o', 'yaml'),
+  );
 }

@@ -1,7 +1,7 @@
 import { counted, groupBy, isKind, ref, type Cluster, type KubeObject } from '../contract/index.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { all, any, type Truth } from '../kube/truth.ts';
-import { budgetsIn, guards } from '../views/budgets.ts';
+import { budgetsOver, guards } from '../views/budgets.ts';
 import { cephHealthOf } from '../views/ceph.ts';
 import { podsToEvict } from '../views/drains.ts';
 import { matchesTerms, wouldFit } from '../views/fit.ts';
@@ -10,8 +10,7 @@ import { ownersOf } from '../views/owners.ts';
 import { isTerminating } from '../views/pods.ts';
 import { isControlPlane } from '../views/upgrades.ts';
 import { claimsOf, pinnedVolumesOf } from '../views/volumes.ts';
-import { collectKinds } from '../../analyzers/advice/collect.ts';
-import { blocked, check, fine, needAll, notChecked, warning, type Check, type Result } from './check.ts';
+import { blocked, check, fine, getAll, needAll, notChecked, warning, type Check, type Result } from './check.ts';
 import { evictions } from './evictions.ts';
 
 export function checkDrain(cluster: Cluster, name: string): Check[] {
@@ -41,10 +40,7 @@ function* unknownNode(cluster: Cluster, name: string): Iterable<Result> {
 export function* unseenPods(cluster: Cluster): Iterable<Result> {
   yield* needAll(cluster, Kinds.Pod, 'pods');
   if (cluster.list(Kinds.Pod).some((pod) => pod.at('spec.nodeName').unknown))
-    yield notChecked(
-      'The input does not show on which node some pods run.',
-      collectKinds(cluster, [Kinds.Pod], undefined, 'Get all pods.'),
-    );
+    yield notChecked('The input does not show on which node some pods run.', getAll([Kinds.Pod], 'Get all pods.'));
 }
 
 /** Each pod is tried alone, so together they may still need more room than there is. */
@@ -56,7 +52,7 @@ function* room(cluster: Cluster, name: string, pods: readonly KubeObject[]): Ite
   for (const pod of homeless) {
     const evidence = pinnedVolumesOf(cluster, pod)[0]?.terms ?? pod.at('spec.nodeName');
     // Once the budget is spent on pods that stay Pending, the rest are never released.
-    const budget = budgetsIn(cluster, pod.namespace).find(
+    const budget = budgetsOver(cluster, pod).find(
       (one) =>
         guards(one, pod) &&
         homeless.filter((other) => other.namespace === pod.namespace && guards(one, other)).length >
@@ -75,7 +71,7 @@ function* room(cluster: Cluster, name: string, pods: readonly KubeObject[]): Ite
     const kinds = [Kinds.Node, Kinds.Pod, Kinds.PersistentVolumeClaim, Kinds.PersistentVolume];
     yield notChecked(
       `The input does not show whether ${counted(unsure, 'pod')} would fit elsewhere.`,
-      collectKinds(cluster, kinds, undefined, 'Get what the scheduler goes by.'),
+      getAll(kinds, 'Get what the scheduler goes by.'),
     );
   }
 }
@@ -104,10 +100,7 @@ function* losses(cluster: Cluster, pods: readonly KubeObject[]): Iterable<Result
       yield warning(pod, 'belongs to a Job, whose work would start over', owner.evidence);
     else if (scratch) yield warning(pod, 'would lose its emptyDir data', scratch);
     if (volumes.unknown)
-      yield notChecked(
-        "The input does not show the pods' volumes.",
-        collectKinds(cluster, [Kinds.Pod], undefined, 'Get all pods.'),
-      );
+      yield notChecked("The input does not show the pods' volumes.", getAll([Kinds.Pod], 'Get all pods.'));
   }
 }
 
@@ -137,10 +130,7 @@ export function* cephIsSound(cluster: Cluster, namespace: string | undefined): I
   const [ceph] = cluster.list(Kinds.CephCluster, namespace);
   const health = ceph && cephHealthOf(cluster, ceph);
   if (!health) {
-    yield notChecked(
-      'The input does not show the health of Ceph.',
-      collectKinds(cluster, [Kinds.CephCluster], namespace, 'Get its health.'),
-    );
+    yield notChecked('The input does not show the health of Ceph.', getAll([Kinds.CephCluster], 'Get its health.'));
     return;
   }
   const status = health.status.string() ?? '';

@@ -4,8 +4,7 @@ import { holdOf, type Hold } from '../views/budget-holds.ts';
 import { evictionOf, type Budget } from '../views/budgets.ts';
 import { migratabilityOf, virtualMachineOf } from '../views/drain-progress.ts';
 import { isTerminating } from '../views/pods.ts';
-import { collectKinds } from '../../analyzers/advice/collect.ts';
-import { blocked, notChecked, warning, type Result } from './check.ts';
+import { blocked, getAll, notChecked, warning, type Result } from './check.ts';
 
 /** What the API would answer to the eviction of each pod. */
 export function* evictions(cluster: Cluster, pods: readonly KubeObject[]): Iterable<Result> {
@@ -35,7 +34,7 @@ export function* evictions(cluster: Cluster, pods: readonly KubeObject[]): Itera
   const where = listed([...unsettled].map((namespace) => namespace ?? 'an unknown namespace'));
   yield notChecked(
     `The input does not show which budgets cover the pods in ${where}.`,
-    collectKinds(cluster, [Kinds.Pod, Kinds.PodDisruptionBudget], undefined, 'Get the pods and budgets in full.'),
+    getAll([Kinds.Pod, Kinds.PodDisruptionBudget], 'Get the pods and budgets in full.'),
   );
 }
 
@@ -62,7 +61,7 @@ function* refusal(cluster: Cluster, pod: KubeObject, budget: Budget): Iterable<R
   } else if (!migratabilityOf(cluster, pod)) {
     yield notChecked(
       'The input does not show whether the virtual machines can migrate.',
-      collectKinds(cluster, [Kinds.VirtualMachineInstance], undefined, 'Get the virtual machine instances.'),
+      getAll([Kinds.VirtualMachineInstance], 'Get the virtual machine instances.'),
     );
   }
 }

@@ -1,7 +1,15 @@
-import { isDefined, objectKey, uniqueBy, type Cluster, type KubeObject, type ObjectRef } from '../contract/index.ts';
+import {
+  append,
+  isDefined,
+  objectKey,
+  uniqueBy,
+  type Cluster,
+  type KubeObject,
+  type ObjectRef,
+} from '../contract/index.ts';
 import { roomAmong } from '../kube/eviction.ts';
 import { Kinds } from '../kube/kinds.ts';
-import { budgetsIn, guards, resemblance, type Budget } from './budgets.ts';
+import { budgetsOver, guards, resemblance, type Budget } from './budgets.ts';
 import { isBlockingOsdBudget } from './ceph.ts';
 import { conditionOf } from './conditions.ts';
 import { allBlockers, type Blocker } from './drains.ts';
@@ -27,13 +35,12 @@ export type Hold =
 /** The budgets that refuse a pod. Where selector or labels were not shown, the one that is left or fits by name. */
 export function budgetsBehind(cluster: Cluster, { pod, eviction, attempt }: Blocker): readonly Budget[] {
   if (attempt?.isRemote) return [];
-  const inNamespace = budgetsIn(cluster, pod.namespace);
-  const named = inNamespace.filter(({ object }) => object.name === attempt?.budget);
+  const possible = budgetsOver(cluster, pod);
+  const named = possible.filter(({ object }) => object.name === attempt?.budget);
   const mayOverlap = attempt?.obstacle === 'several-budgets' && eviction.outcome !== 'overlap';
   if (!mayOverlap && eviction.outcome !== 'allowed' && eviction.outcome !== 'unknown') return eviction.budgets;
   if (named.length > 0) return named;
 
-  const possible = inNamespace.filter((budget) => guards(budget, cluster.get(pod)) !== false);
   const candidates = mayOverlap || eviction.outcome === 'allowed' ? possible : eviction.budgets;
   const fits = candidates.map((budget) => resemblance(cluster, budget, pod));
   // The API has said that there are at least two.
@@ -52,19 +59,25 @@ const blockedByBudget = view((cluster) => {
 export const podHeldBy = (cluster: Cluster, { object }: Budget): ObjectRef | undefined =>
   blockedByBudget(cluster).get(object);
 
-const members = view(() => new Map<KubeObject, readonly KubeObject[]>());
+const membersByNamespace = view(() => new Map<string | undefined, Map<KubeObject, KubeObject[]>>());
+
+/** The pods that each budget of a namespace covers, or may. */
+function membersIn(cluster: Cluster, namespace: string | undefined) {
+  const known = membersByNamespace(cluster).get(namespace);
+  if (known) return known;
+  const members = new Map<KubeObject, KubeObject[]>();
+  for (const pod of cluster.list(Kinds.Pod, namespace).filter((one) => !isFinished(one)))
+    for (const { object } of budgetsOver(cluster, pod)) append(members, object, pod);
+  membersByNamespace(cluster).set(namespace, members);
+  return members;
+}
 
 /** The pods that a budget counts. Without selector or labels, the siblings of the pod that it refused. */
 export function podsUnder(cluster: Cluster, budget: Budget): readonly KubeObject[] {
-  const known = members(cluster).get(budget.object);
-  if (known) return known;
-  const held = podHeldBy(cluster, budget);
+  const possible = membersIn(cluster, budget.object.namespace).get(budget.object) ?? [];
+  const held = possible.every((pod) => guards(budget, pod)) ? undefined : podHeldBy(cluster, budget);
   const siblings = new Set(held ? siblingsOf(cluster, held) : []);
-  const pods = cluster
-    .list(Kinds.Pod, budget.object.namespace)
-    .filter((pod) => (guards(budget, pod) ?? siblings.has(pod)) && !isFinished(pod));
-  members(cluster).set(budget.object, pods);
-  return pods;
+  return possible.filter((pod) => guards(budget, pod) ?? siblings.has(pod));
 }
 
 /** The pods that a budget over this one would most likely count, itself included. */

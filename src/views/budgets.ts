@@ -1,4 +1,12 @@
-import { groupBy, isSame, type Cluster, type Field, type KubeObject, type ObjectRef } from '../contract/index.ts';
+import {
+  compareText,
+  groupBy,
+  isSame,
+  type Cluster,
+  type Field,
+  type KubeObject,
+  type ObjectRef,
+} from '../contract/index.ts';
 import { evict, type BudgetSpec, type BudgetState, type Eviction } from '../kube/eviction.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { Selector } from '../kube/selectors.ts';
@@ -63,6 +71,29 @@ export function guards({ selector, expectedPods }: Budget, pod: KubeObject | und
   return (selector && pod && selects(selector, pod)) ?? (expectedPods === 0 ? false : undefined);
 }
 
+/** Budgets by one label that their selector demands, so that a pod is not tried on all of its namespace. */
+const budgetsByLabel = view((cluster) => {
+  const demandOf = ({ selector }: Budget) =>
+    selector?.find(({ operator, values }) => operator === 'In' && values.length === 1);
+  const index = (budgets: readonly Budget[]) =>
+    [...groupBy(budgets, (budget) => demandOf(budget)?.key)].map(([key, all]) => {
+      return { key, all, byValue: groupBy(all, (budget) => demandOf(budget)?.values[0]) };
+    });
+  return new Map([...budgetsByNamespace(cluster)].map(([namespace, budgets]) => [namespace, index(budgets)]));
+});
+
+/** The budgets that cover a pod, or may. */
+export function budgetsOver(cluster: Cluster, target: ObjectRef): Budget[] {
+  const pod = cluster.get(target);
+  return (budgetsByLabel(cluster).get(target.namespace) ?? [])
+    .flatMap(({ key, all, byValue }) => {
+      const label = key === undefined ? undefined : pod?.label(key);
+      return !label || label.unknown ? all : (byValue.get(String(label.value)) ?? []);
+    })
+    .filter((budget) => guards(budget, pod) !== false)
+    .sort((a, b) => compareText(a.object.name, b.object.name));
+}
+
 /** What the API would answer to an eviction of this pod, which need not have been collected. */
 export function evictionOf(cluster: Cluster, target: ObjectRef): Eviction<Budget> {
   const pod = cluster.get(target);
@@ -72,10 +103,7 @@ export function evictionOf(cluster: Cluster, target: ObjectRef): Eviction<Budget
       isTerminating: pod !== undefined && isTerminating(pod),
       isReady: pod && (isReady(pod) ?? (pod.at('status').complete ? false : undefined)),
     },
-    budgetsIn(cluster, target.namespace).flatMap((budget) => {
-      const selects = guards(budget, pod);
-      return selects === false ? [] : { ...budget, selects };
-    }),
+    budgetsOver(cluster, target).map((budget) => ({ ...budget, selects: guards(budget, pod) })),
     cluster.listing(Kinds.PodDisruptionBudget, target.namespace) !== undefined,
   );
 }
@@ -96,7 +124,7 @@ export function resemblance(cluster: Cluster, budget: Budget, target: ObjectRef)
 /** Whether a budget that is shut looks as if it covered a ready pod, where tables hide selector or labels. */
 export function seemsRefused(cluster: Cluster, pod: KubeObject, eviction: Eviction<Budget>): boolean {
   if (eviction.outcome !== 'unknown' || !isReady(pod)) return false;
-  const best = Math.max(1, ...budgetsIn(cluster, pod.namespace).map((budget) => resemblance(cluster, budget, pod)));
+  const best = Math.max(1, ...budgetsOver(cluster, pod).map((budget) => resemblance(cluster, budget, pod)));
   return eviction.budgets.some(
     (budget) => budget.disruptionsAllowed === 0 && resemblance(cluster, budget, pod) === best,
   );
