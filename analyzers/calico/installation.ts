@@ -20,7 +20,7 @@ import {
 import { Kinds } from '../../src/kube/kinds.ts';
 import { calicoOf, INSTALLATION } from '../../src/views/calico.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
-import { deletedAt, isDeleting, sayDeleting } from '../../src/views/deletions.ts';
+import { deletedAt, finalizerOf, isDeleting, sayDeleting } from '../../src/views/deletions.ts';
 import { isDown } from '../../src/views/finalizers.ts';
 import { isAtEnd } from '../../src/views/logs.ts';
 import { networkOutageOf } from '../../src/views/nodes.ts';
@@ -70,6 +70,7 @@ export const calicoInstallation = defineAnalyzer({
     failing: warnAtOperator,
     stopped: warnAtOperator,
     *'deletion-stuck'(stuck, cluster) {
+      yield* explainProtection(cluster, stuck);
       if (!isSame(stuck.object, INSTALLATION)) return;
       const provider = calicoOf(cluster).isManaged ? ' Azure manages this Calico, so involve its support first.' : '';
       yield caution(stuck, {
@@ -89,6 +90,38 @@ export const calicoInstallation = defineAnalyzer({
     'no-network': blameAbsence,
   },
 });
+
+/** The operator guards the accounts and roles of the CNI, and lets go of them only at the end of an uninstall. */
+function* explainProtection(cluster: Cluster, stuck: Problem): Generator<Finding> {
+  const { installation } = calicoOf(cluster);
+  const protector = finalizerOf(cluster.get(stuck.object), 'tigera.io/cni-protector');
+  if (!installation || !protector) return;
+  const holder = problem(installation, isDeleting(installation) ? 'deletion-stuck' : 'holding');
+  yield because(stuck, holder, {
+    statement: 'is protected for as long as Calico is installed',
+    evidence: [protector.field],
+    rank: 'product',
+  });
+  if (holder.state === 'holding')
+    yield cause(holder, {
+      id: 'calico/protected-object-deleted',
+      rank: 'product',
+      title: 'it was deleted by itself, and Calico still needs it',
+      statement: 'is not being deleted, so the operator keeps the objects of the CNI',
+      evidence: [installation],
+      fix: [
+        saveCalico(cluster),
+        readOnly(
+          'It keeps working while it is held, so there is no hurry. Find out what deleted it, such as a prune, and stop that.',
+        ),
+        disruptive(
+          'In a window, with the operator running, let that one object go and have the operator create it anew. No pod gets a network in between.',
+        ),
+        WATCH_CALICO,
+      ],
+      avoid: [KEEP_INSTALLATION],
+    });
+}
 
 function* warnAtOperator(down: Problem, cluster: Cluster): Generator<Finding> {
   const { operator, installation, isManaged } = calicoOf(cluster);

@@ -4,6 +4,7 @@ import { unseenContent } from './containers.ts';
 import { controllerGone } from './controller-gone.ts';
 import { deletedFirst } from './dependencies.ts';
 import { finalizerControllers } from './finalizers.ts';
+import { ignoredByController } from './ignored.ts';
 import { terminatingPods } from './pods.ts';
 import { stuckDeletion } from './stuck.ts';
 import { deletionWaits } from './waits.ts';
@@ -15,6 +16,7 @@ export const deletionAnalyzers: readonly Analyzer[] = [
   finalizerControllers,
   controllerGone,
   deletedFirst,
+  ignoredByController,
   terminatingPods,
   earlierAttempts,
 ];

@@ -4,6 +4,7 @@ import {
   ref,
   type Claim,
   type Cluster,
+  type GroupKind,
   type KubeObject,
   type ObjectRef,
 } from '../../src/contract/index.ts';
@@ -69,23 +70,23 @@ const NONE_FITS: Removal = {
 };
 
 /** An inspect archive has no list of namespaces. But nobody collects these two, except along with all the others. */
-const seemsToHoldAllNamespaces = view((cluster) =>
-  ['kube-public', 'kube-node-lease', ...cluster.list(Kinds.Namespace).map(({ name }) => name)].every((namespace) =>
-    cluster.listing(Kinds.Deployment, namespace),
-  ),
-);
+function seemsListedEverywhere(cluster: Cluster, kind: GroupKind): boolean {
+  const namespaces = ['kube-public', 'kube-node-lease', ...cluster.list(Kinds.Namespace).map(({ name }) => name)];
+  return namespaces.every((namespace) => cluster.listing(kind, namespace));
+}
 
 export function removalOf(cluster: Cluster, object: KubeObject, hold: Hold): Removal | undefined {
   const { workload, health, evidence } = hold.controller;
   if (health !== 'gone' && (health !== 'not-collected' || workload)) return undefined;
-  if (hold.finalizer && knownFinalizer(hold.finalizer.name, object.kind)?.remover.mayBeHidden && !workload)
-    return undefined;
+  const remover = hold.finalizer && knownFinalizer(hold.finalizer.name, object.kind)?.remover;
+  if (remover?.mayBeHidden && !workload) return undefined;
 
   const product = productOf(object, hold.finalizer?.name);
   const trace =
     fromApplication(cluster, object, product) ?? fromCommands(cluster, product) ?? fromEmptyNamespace(cluster, product);
   if (trace) return trace;
-  if (health !== 'gone') return seemsToHoldAllNamespaces(cluster) ? NONE_FITS : undefined;
+  const kind = remover?.isStatefulSet ? Kinds.StatefulSet : Kinds.Deployment;
+  if (health !== 'gone') return seemsListedEverywhere(cluster, kind) ? NONE_FITS : undefined;
   if (!workload) return { ...NONE_FITS, evidence };
   const presence = cluster.lookup(workload);
   const statement = workload.inferred

@@ -6,6 +6,8 @@ export interface Remover {
   readonly namespace?: RegExp;
   /** It may run where no dump can see it, as on a managed control plane, so it is never reported gone. */
   readonly mayBeHidden?: true;
+  /** A list of Deployments does not show that it is gone. */
+  readonly isStatefulSet?: true;
   /** Its Deployment in a hosted control plane's namespace, where every cluster has a copy of its own. */
   readonly hosted?: string;
 }
@@ -33,8 +35,12 @@ export const HYPERSHIFT_OPERATOR: Remover = {
   name: /^operator$/,
   namespace: /hypershift/,
 };
-export const TIGERA_OPERATOR: Remover = { title: 'the Tigera operator', name: /^tigera-operator$/ };
-export const ARGO_CONTROLLER: Remover = { title: "Argo CD's application controller", name: /application-controller$/ };
+export const TIGERA_OPERATOR: Remover = { title: 'the Tigera operator', name: /tigera-operator$/ };
+export const ARGO_CONTROLLER: Remover = {
+  title: "Argo CD's application controller",
+  name: /application-controller$/,
+  isStatefulSet: true,
+};
 const CONTROL_PLANE_OPERATOR = hosted('control-plane-operator');
 const PROVIDER: Remover = { ...hosted('capi-provider'), title: 'the infrastructure provider' };
 

@@ -53,7 +53,7 @@ export function holderOf(cluster: Cluster, object: ObjectRef, finalizer?: string
     return asController(cluster, ref(Kinds.Deployment, remover.hosted, object.namespace));
 
   const found = findController(cluster, remover, object.namespace) ?? csiControllerOf(cluster, object, remover);
-  if (!remover.mayBeHidden) return found ?? underAnotherName(cluster, object, finalizer);
+  if (!remover.mayBeHidden) return found ?? underAnotherName(cluster, object, finalizer, remover);
   const best = found ?? (remover.hosted ? controllerOf(cluster, object, finalizer) : OUT_OF_SIGHT);
   return best.health === 'gone' ? OUT_OF_SIGHT : best;
 }
@@ -78,11 +78,18 @@ function namesakeOf(cluster: Cluster, object: ObjectRef, finalizer: string | und
   return workload && { ...asController(cluster, workload), confidence: 'likely' };
 }
 
-/** The operators of a hosted control plane look much like the one that manages it, and never stand in for it. */
-function underAnotherName(cluster: Cluster, object: ObjectRef, finalizer: string | undefined): Controller {
+/** A product has other controllers with similar names, so only firm clues show that this one was renamed. */
+function underAnotherName(
+  cluster: Cluster,
+  object: ObjectRef,
+  finalizer: string | undefined,
+  remover: Remover,
+): Controller {
   const controller = controllerOf(cluster, object, finalizer);
-  if (!isControlPlaneNamespace(cluster, controller.workload?.namespace)) return controller;
-  const listing = cluster.listing(Kinds.Deployment);
+  const { workload, health, confidence } = controller;
+  const isFirm = confidence === 'proven' || health === 'gone' || (health === 'not-collected' && workload?.inferred);
+  if (workload && isFirm && !isControlPlaneNamespace(cluster, workload.namespace)) return controller;
+  const listing = cluster.listing(remover.isStatefulSet ? Kinds.StatefulSet : Kinds.Deployment);
   return listing ? { ...OUT_OF_SIGHT, health: 'gone', evidence: listing.evidence } : OUT_OF_SIGHT;
 }
 

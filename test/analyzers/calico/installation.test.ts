@@ -4,7 +4,7 @@ import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { installation, operator, tigeraStatus } from '../../support/calico.ts';
 import { complete, log } from '../../support/dump.ts';
-import { condition, crashing, terminating } from '../../support/objects.ts';
+import { condition, crashing, object, terminating } from '../../support/objects.ts';
 import { finalizerPatches } from '../../support/operators.ts';
 import { nodeWith } from '../../support/pod-states.ts';
 
@@ -45,6 +45,16 @@ describeAnalyzer(calicoInstallation, {
       given: [offline, running.all, log(running.pods[0], ['{"level":"info","msg":"Installation config not found"}'])],
       root: 'Installation default',
       cause: 'calico/installation-missing',
+    },
+    'protected objects that were deleted by themselves': {
+      given: [
+        installation(),
+        running.all,
+        object(Kinds.ServiceAccount, 'calico-system/calico-node', terminating('2h', 'tigera.io/cni-protector')),
+        object(Kinds.ClusterRole, 'calico-node', terminating('2h', 'tigera.io/cni-protector')),
+      ],
+      root: 'Installation default',
+      cause: 'calico/protected-object-deleted',
     },
     'a stale status': {
       given: [installation(), operator('v1.38.6', []).all, tigeraStatus('calico')],

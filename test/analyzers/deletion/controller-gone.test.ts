@@ -67,6 +67,15 @@ describeAnalyzer(controllerGone, {
       cause: 'deletion/controller-gone',
       fix: ['Install Deployment strimzi/strimzi-cluster-operator again', 'sync wave'],
     },
+    'a known controller, of whose product only a helper is left': {
+      given: [
+        application('shop', [], cascading),
+        deployment('argocd/argocd-applicationset-controller').all,
+        complete(Kinds.StatefulSet),
+      ],
+      root: 'Application argocd/shop',
+      cause: 'deletion/controller-gone',
+    },
     'a pasted uninstall': {
       given: [
         pasted(
@@ -79,6 +88,10 @@ describeAnalyzer(controllerGone, {
     },
   },
   quiet: {
+    'a list of Deployments, when the controller is a StatefulSet': {
+      given: [application('shop', [], cascading), nothingRuns],
+      incidents: 1,
+    },
     'Deployments that were not collected': {
       given: [topic('shop/orders'), complete(Kinds.Deployment, 'shop')],
       incidents: 1,
