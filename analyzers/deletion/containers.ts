@@ -18,7 +18,7 @@ import {
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { controllerFor, isCustom } from '../../src/views/controllers/index.ts';
-import { deletionMarkOf } from '../../src/views/deletions.ts';
+import { deletionMarkOf, sayDeleting } from '../../src/views/deletions.ts';
 import { isDown } from '../../src/views/finalizers.ts';
 import { remaindersOf } from '../../src/views/waits/built-in.ts';
 import { collectObject } from '../advice/collect.ts';
@@ -81,6 +81,7 @@ function* explainNamespace(cluster: Cluster, stuck: Problem, namespace: KubeObje
         ];
   yield deadEnd(stuck, {
     id: 'deletion/content-not-collected',
+    subject: resources.join() || 'namespaces',
     title:
       resources.length > 0
         ? `it waits for ${listed(resources)}, which were not collected`
@@ -88,7 +89,7 @@ function* explainNamespace(cluster: Cluster, stuck: Problem, namespace: KubeObje
     statement:
       resources.length > 0
         ? `still holds ${listed(resources)}${names.length > 0 ? `, held by ${listed(names)}` : ''}`
-        : 'is Terminating',
+        : sayDeleting(cluster, namespace),
     evidence: [remainders[0]?.condition ?? deletionMarkOf(namespace), finalizers?.holds ? finalizers : undefined],
     collect: [...ask, ...(names.length > 0 ? [FIND_CONTROLLER] : [])],
   });

@@ -10,7 +10,7 @@ import {
 } from '../contract/index.ts';
 import { knownFinalizer, type Remover } from '../kube/finalizers.ts';
 import { Kinds } from '../kube/kinds.ts';
-import { candidatesOf } from './controllers/clues.ts';
+import { candidatesOf, ONLOOKERS, rbacClues } from './controllers/clues.ts';
 import { controllerFor, controllerOf, healthOf, isCustom, type Controller } from './controllers/index.ts';
 import { finalizersOf, type Finalizer } from './deletions.ts';
 import { isControlPlaneNamespace } from './hypershift.ts';
@@ -47,7 +47,7 @@ export function holderOf(cluster: Cluster, object: ObjectRef, finalizer?: string
   const remover = finalizer === undefined ? undefined : knownFinalizer(finalizer, object.kind)?.remover;
   if (!remover) {
     const controller = controllerOf(cluster, object, finalizer);
-    return (controller.workload ? undefined : namesakeOf(cluster, object, finalizer)) ?? controller;
+    return (controller.workload ? undefined : plausibleController(cluster, object, finalizer)) ?? controller;
   }
   if (remover.hosted && isControlPlaneNamespace(cluster, object.namespace))
     return asController(cluster, ref(Kinds.Deployment, remover.hosted, object.namespace));
@@ -67,14 +67,32 @@ export function productOf(object: ObjectRef, finalizer = ''): string {
   return (isOwn ? (object.group ?? '') : domain).split('.').findLast((word) => !SUFFIXES.test(word)) ?? domain;
 }
 
-const candidatesByName = view((cluster) => groupBy(candidatesOf(cluster), ({ name }) => name));
+/** Products spell themselves with and without hyphens. */
+const squashed = (name = '') => name.replaceAll('-', '');
+
+const candidatesByName = view((cluster) => groupBy(candidatesOf(cluster), ({ name }) => squashed(name)));
 
 /** Some controllers are simply called after their product, as `velero` and `istiod` are. What an operator deploys is too. */
-function namesakeOf(cluster: Cluster, object: ObjectRef, finalizer: string | undefined): Controller | undefined {
-  const product = productOf(object, finalizer);
-  const workload = [product, `${product}d`]
+function namesakeOf(cluster: Cluster, object: ObjectRef, product: string): ObjectRef | undefined {
+  return [product, `${product}d`]
     .flatMap((name) => candidatesByName(cluster).get(name) ?? [])
-    .find((one) => one.name !== object.name && one.namespace?.includes(product) && ownersOf(cluster, one).length === 0);
+    .find(
+      (one) =>
+        one.name !== object.name && squashed(one.namespace).includes(product) && ownersOf(cluster, one).length === 0,
+    );
+}
+
+/** Clues too weak to name a controller, and still reason enough not to call it gone. */
+function plausibleController(
+  cluster: Cluster,
+  object: ObjectRef,
+  finalizer: string | undefined,
+): Controller | undefined {
+  const product = squashed(productOf(object, finalizer));
+  const isOwn = isCustom(object) && product === squashed(productOf(object));
+  const writers = isOwn ? [...rbacClues(cluster, object)].map(({ workload }) => workload) : [];
+  const workload =
+    namesakeOf(cluster, object, product) ?? writers.find(({ name, inferred }) => !inferred && !ONLOOKERS.test(name));
   return workload && { ...asController(cluster, workload), confidence: 'likely' };
 }
 

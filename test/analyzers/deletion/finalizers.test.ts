@@ -32,6 +32,32 @@ describeAnalyzer(finalizerControllers, {
       affects: ['KafkaTopic shop/refunds'],
       check: (_, incident) => expect(finalizerPatches(incident)).toEqual([]),
     },
+    'a controller that spells its product differently from the finalizer': {
+      given: [
+        object(
+          { group: 'external-secrets.io', kind: 'PushSecret' },
+          'shop/api',
+          terminating('2h', 'pushsecret.externalsecrets.io/finalizer'),
+        ),
+        deployment('external-secrets/external-secrets', []).all,
+        complete(Kinds.Deployment),
+      ],
+      root: 'Deployment external-secrets/external-secrets',
+    },
+    'a controller that only its role gives away': {
+      given: [
+        topic('shop/orders'),
+        deployment('brokers/kc', []).all,
+        object(Kinds.ClusterRole, 'kc', { rules: [{ apiGroups: [TOPIC.group], resources: ['*'], verbs: ['*'] }] }),
+        object(Kinds.ClusterRoleBinding, 'kc', {
+          roleRef: { kind: 'ClusterRole', name: 'kc' },
+          subjects: [{ kind: 'ServiceAccount', name: 'default', namespace: 'brokers' }],
+        }),
+        complete(Kinds.Deployment),
+      ],
+      root: 'Deployment brokers/kc',
+      confidence: 'likely',
+    },
     'one working replica is enough': {
       given: [topic('shop/orders'), topicOperator([{}, crashing()]).all],
       root: 'KafkaTopic shop/orders',
