@@ -9,17 +9,20 @@ import {
   kubectl,
   nameOf,
   problem,
+  ref,
   reversible,
   ruledOut,
   type Cluster,
   type Finding,
   type KubeObject,
   type Problem,
+  type Signature,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { CASCADE_FINALIZER, deploysHere, managedBy } from '../../src/views/argocd.ts';
 import { deletedAt, finalizerOf } from '../../src/views/deletions.ts';
 import { isFailing } from '../../src/views/health.ts';
+import { stuckInLog } from '../../src/views/logged-deletions.ts';
 import { backUp } from '../advice/change.ts';
 import { collectObject } from '../advice/collect.ts';
 import { removeFinalizer, verifyGone } from '../advice/finalizers.ts';
@@ -32,12 +35,27 @@ const LEAVE_CRDS = irreversible(
   'Do not delete a leftover CRD to free the Application. Argo CD does not wait for CRDs, and deleting one deletes its instances in every namespace.',
 );
 
+/** A blocked deletion sets no condition and shows in no table. This line is its only other trace. */
+const objectsRemain: Signature = {
+  id: 'argocd/objects-remain',
+  literals: ['objects remaining for deletion'],
+  pattern: /\b(?:app-qualified-name|application)"?[:=] ?"?(?:(?<namespace>[\w-]{1,63})\/)?(?<name>[\w.-]{1,253})/,
+};
+
 export const argoDeletion = defineAnalyzer({
   id: 'argocd/deletion',
   summary: "An Application's deletion is held by its project, a hook, a confirmation or its destination.",
   description:
     'Covers what is not a managed object that will not go. Such a wait sets no condition, so a DeletionError means ' +
     'that a call failed. For another destination cluster it asks for the objects there.',
+  signatures: [objectsRemain],
+
+  *run(cluster) {
+    for (const match of cluster.matches(objectsRemain)) {
+      const { name = '', namespace = match.log.origin.namespace } = match.captures;
+      yield* stuckInLog(cluster, ref(Kinds.Application, name, namespace), match);
+    }
+  },
 
   explain: {
     *'deletion-stuck'(stuck, cluster) {

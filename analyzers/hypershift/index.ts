@@ -7,6 +7,7 @@ import { cloudLeaks } from './leaks.ts';
 import { machineStages } from './machine-stages.ts';
 import { owningCluster } from './owning-cluster.ts';
 import { hostedTeardown } from './teardown.ts';
+import { unseenStages } from './unseen.ts';
 
 export const hypershiftAnalyzers: readonly Analyzer[] = [
   infraClusterGone,
@@ -14,6 +15,7 @@ export const hypershiftAnalyzers: readonly Analyzer[] = [
   owningCluster,
   cloudCredentials,
   hostedTeardown,
+  unseenStages,
   cloudLeaks,
   hypershiftDefinitions,
   hostedHealth,

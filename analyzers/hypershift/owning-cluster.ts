@@ -19,6 +19,7 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { capiClusterOf, clusterNameOf, isClusterApiKind } from '../../src/views/cluster-api.ts';
+import { isDeleting } from '../../src/views/deletions.ts';
 import { hostedClusterIn } from '../../src/views/hypershift.ts';
 import { backUp } from '../advice/change.ts';
 import { verifyGone } from '../advice/finalizers.ts';
@@ -36,7 +37,9 @@ export const owningCluster = defineAnalyzer({
   explain: {
     *'deletion-stuck'(stuck, cluster) {
       if (isKind(stuck.object, Kinds.HostedCluster, Kinds.NodePool, Kinds.CapiCluster, Kinds.CapiMachine))
-        yield caution(stuck, { avoid: [KEEP_PARENTS] });
+        yield caution(stuck, {
+          avoid: [KEEP_PARENTS, ...(survives(cluster, stuck.object) ? [KEEP_INFRASTRUCTURE] : [])],
+        });
       const object = isClusterApiKind(stuck.object) ? cluster.get(stuck.object) : undefined;
       if (!object) return;
       const owner = capiClusterOf(cluster, object);
@@ -46,6 +49,17 @@ export const owningCluster = defineAnalyzer({
     },
   },
 });
+
+const KEEP_INFRASTRUCTURE = irreversible(
+  "Do not run `hypershift destroy infra` to get rid of these machines. It removes the whole cluster's network, DNS and instances.",
+);
+
+/** Whether only some machines are going, and their hosted cluster is meant to stay. */
+function survives(cluster: Cluster, member: ObjectRef): boolean {
+  const owner = hostedClusterIn(cluster, member.namespace);
+  const hosted = owner && cluster.get(owner);
+  return hosted !== undefined && isDeleting(hosted) === false;
+}
 
 function pauseOf(object: KubeObject): Field | undefined {
   // On a MachineDeployment, spec.paused only holds back a rollout.

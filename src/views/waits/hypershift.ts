@@ -31,14 +31,15 @@ export const hostedClusterWaits: Signature = {
     'ORC Image',
     'OpenStackServer',
   ].map((step) => `Waiting for ${step} deletion`),
-  pattern: /Waiting for (?<step>[\w ]{1,30}) deletion.{0,400}?"name": ?"(?<name>[\w.-]{1,253})"/,
+  pattern:
+    /Waiting for (?<step>[\w ]{1,30}) deletion(?=.{0,400}?"namespace": ?"(?<namespace>[\w-]{1,63})").{0,400}?"name": ?"(?<name>[\w.-]{1,253})"/,
 };
 
 /** The operator's latest word on where the deletion of a HostedCluster stands. */
-export function loggedStepOf(cluster: Cluster, { name, namespace = '' }: ObjectRef) {
+export function loggedStepOf(cluster: Cluster, { name, namespace }: ObjectRef) {
   return cluster
     .matches(hostedClusterWaits)
-    .filter((match) => match.captures.name === name && match.last.text.includes(`"${namespace}"`) && isCurrent(match))
+    .filter((match) => match.captures.name === name && match.captures.namespace === namespace && isCurrent(match))
     .sort((a, b) => a.linesAfter - b.linesAfter)[0];
 }
 
@@ -68,8 +69,9 @@ function hostedWaits(cluster: Cluster, hosted: KubeObject): Wait[] {
     });
   const pools = nodePoolsOf(cluster, hosted).filter((pool) => isDeleting(pool) !== false);
   const waitForPool = (pool: KubeObject) => wait(pool, `NodePool ${pool.name}`);
+  const isBlind = cluster.list(Kinds.CapiCluster, namespace).length + deletingIn(cluster, namespace).length === 0;
   const steps = [
-    pools.filter((pool) => poolWaits(cluster, pool).length > 0).flatMap(waitForPool),
+    pools.filter((pool) => isBlind || poolWaits(cluster, pool).length > 0).flatMap(waitForPool),
     wait(capiClusterOfHosted(cluster, hosted), 'Cluster API Cluster', 'cluster'),
     deletingIn(cluster, namespace)
       .filter(isLeftover)

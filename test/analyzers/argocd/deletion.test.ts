@@ -4,7 +4,7 @@ import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { application, cascading, entry, withError } from '../../support/argocd.ts';
 import { condition, object, terminating } from '../../support/objects.ts';
-import { definition, TOPIC } from '../../support/operators.ts';
+import { definition, pasted, TOPIC } from '../../support/operators.ts';
 import { failed, job } from '../../support/pod-states.ts';
 
 const claim = object(Kinds.PersistentVolumeClaim, 'shop/data');
@@ -15,6 +15,22 @@ const hook = job('shop/farewell', [failed()], {
 
 describeAnalyzer(argoDeletion, {
   fires: {
+    'a deletion that only the log shows': {
+      given: [
+        pasted(
+          [
+            'kubectl get applications -n argocd',
+            'NAME   SYNC STATUS   HEALTH STATUS\nshop   OutOfSync     Progressing',
+          ],
+          [
+            'kubectl logs -n argocd argocd-application-controller-0 --tail=2',
+            'level=info msg="2 objects remaining for deletion" application=shop\n'.repeat(2),
+          ],
+        ),
+      ],
+      root: 'Application argocd/shop',
+      confidence: 'unresolved',
+    },
     'a project that was deleted first': {
       given: [
         application(

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { argoHealth } from '../../../analyzers/argocd/health.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { application, entry, failedSync } from '../../support/argocd.ts';
-import { ago, condition, crashing, deployment, object } from '../../support/objects.ts';
+import { ago, condition, crashing, deployment } from '../../support/objects.ts';
 import { topic } from '../../support/operators.ts';
 import { failed, job } from '../../support/pod-states.ts';
 
