@@ -57,11 +57,14 @@ function loadForgivingly(text: string): unknown {
     try {
       return load(repair(text), OPTIONS);
     } catch (error) {
-      if (error instanceof YAMLException) throw new ParseError(error.reason, error.mark.line);
+      if (error instanceof YAMLException) throw new ParseError(reasonOf(error, text), error.mark.line);
       throw new ParseError(error instanceof RangeError ? 'it is nested too deeply' : String(error));
     }
   }
 }
+
+const reasonOf = ({ reason }: YAMLException, text: string) =>
+  /^ *\t/m.test(text) ? 'it is indented with tabs, which YAML does not allow' : reason;
 
 /** Keeps every line where it is. */
 function repair(text: string): string {

@@ -31,7 +31,8 @@ export class Dispatcher implements InputVisitor {
     this.files++;
     if (file.head.length === 0) {
       // Empty logs are the rule. An empty list is written out, so this is a command that failed.
-      if (OBJECT_FILE.test(file.path)) this.intake.skip(file.path, 'unrecognised', 'It is empty.');
+      if (file.path === this.intake.name) this.intake.skip(file.path, 'damaged', 'It is empty.');
+      else if (OBJECT_FILE.test(file.path)) this.intake.skip(file.path, 'unrecognised', 'It is empty.');
       return;
     }
     for (const { name, reader } of this.readers) {

@@ -124,11 +124,18 @@ function kindOfItems({ kind, apiVersion }: Readonly<Record<string, unknown>>): G
   return { group: groupOf(typeof apiVersion === 'string' ? apiVersion : ''), kind: kind.slice(0, -'List'.length) };
 }
 
+const spellingKey = (kind: string, group = '') => `${kind.normalize('NFKC').replace(/\W/g, '').toLowerCase()}.${group}`;
+const SPELLINGS = new Map(Object.values(Kinds).map(({ kind, group }) => [spellingKey(kind, group), kind]));
+
+/** A retyped `kind: pod` would otherwise be some unknown kind, with which nothing is wrong. */
+const respelled = (kind: string, group: string | undefined) =>
+  /^(?:[A-Z][a-z]+)+$/.test(kind) ? kind : (SPELLINGS.get(spellingKey(kind, group)) ?? kind);
+
 function identify(document: Document, expected: GroupKind | undefined): ObjectRef | undefined {
   const name = document.peek('metadata', 'name');
   const kind = document.peek('kind') || expected?.kind;
   if (!name || !kind) return undefined;
   const apiVersion = document.peek('apiVersion');
   const group = apiVersion ? groupOf(apiVersion) : expected?.group;
-  return ref({ group, kind }, name, document.peek('metadata', 'namespace'));
+  return ref({ group, kind: respelled(kind, group) }, name, document.peek('metadata', 'namespace'));
 }

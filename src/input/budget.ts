@@ -9,8 +9,8 @@ export interface ReadOptions {
   readonly onProgress?: (bytes: number, total: number | undefined) => void;
 }
 
-/** Small files can compress absurdly well, and do no harm. */
-const HARMLESS_EXPANSION = 256 * 1024 * 1024;
+/** Up to these sizes no ratio is a bomb's. One file among others may well be a log with a hole of NUL bytes. */
+const HARMLESS = { input: 8 * 1024 * 1024, stream: 256 * 1024 * 1024 };
 /** Files are read synchronously, so timers and signal handlers get their turn after this much work. */
 const BYTES_PER_TURN = 8 * 1024 * 1024;
 const BYTES_PER_FILE = 32 * 1024;
@@ -58,9 +58,9 @@ export class Budget {
   addExpanded(path: string, bytes: number, ratio: number, soFar: number): void {
     this.expanded += bytes;
     this.checkSize(soFar);
-    this.checkRatio(path, ratio, soFar);
+    this.checkRatio(path, ratio, soFar, HARMLESS.stream);
     // Layers multiply, and many small bombs add up.
-    this.checkRatio(this.input, this.expanded / this.stored, this.expanded);
+    this.checkRatio(this.input, this.expanded / (this.total ?? this.stored), this.expanded, HARMLESS.input);
   }
 
   addFile(): Promise<void> | undefined {
@@ -84,8 +84,8 @@ export class Budget {
     return setImmediate();
   }
 
-  private checkRatio(path: string, ratio: number, bytes: number): void {
-    if (bytes > HARMLESS_EXPANSION && ratio > this.limits.maxExpansionRatio)
+  private checkRatio(path: string, ratio: number, bytes: number, harmless: number): void {
+    if (bytes > harmless && ratio > this.limits.maxExpansionRatio)
       this.refuse(path, 'looks like a decompression bomb: it expands', 'maxExpansionRatio', 'times');
   }
 

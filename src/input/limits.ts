@@ -23,7 +23,7 @@ export const LIMITS = {
     flag: '--max-expansion-ratio',
     default: 500,
     unit: 'count',
-    help: 'most bytes that one compressed byte may unpack to, once past 256 MiB',
+    help: 'most bytes that one compressed byte may unpack to',
   },
   maxFiles: { flag: '--max-files', default: 2_000_000, unit: 'count', help: 'most files in one input' },
   maxNesting: {

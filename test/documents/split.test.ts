@@ -91,6 +91,10 @@ it.each([
   expect(Object.values(split(`spec:\n  ${entry}\n`).values[0].spec).at(-1)).toEqual(value);
 });
 
+it('names tabs as the cause', () => {
+  expect(split(YAML.replaceAll('    ', '\t')).damage[0]).toContain('tabs');
+});
+
 it('takes what follows an elision as unknown', () => {
   expect(split(`${yaml(ITEMS[0])}...\n`).documents[0].root.closed).toBe(false);
   expect(split(`${yaml(ITEMS[0])}$ exit\n`).documents[0].root.closed).toBe(true);

@@ -41,6 +41,7 @@ describe.each([
   it.each([
     ['a folder', folder],
     ['one stream', { 'out.txt': stream }],
+    ['a stream between two prompts', { 'out.txt': `me@host:~$ kubectl cluster-info dump -A\n${stream}me@host:~$\n` }],
   ])('reads %s', async (_, files) => {
     const { presence, origins, cluster, get, skipped } = await read(files);
     expect(skipped).toEqual([]);

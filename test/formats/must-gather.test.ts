@@ -97,6 +97,11 @@ it("takes the capture time from the cluster's clock, not the workstation's", asy
   expect((await read(files)).now).toBe('2026-03-10T12:00:00.000Z');
 });
 
+it.each(['pod', 'POD', 'Pod.'])('knows a kind that was retyped as %s', async (kind) => {
+  const { get } = await read({ 'namespaces/shop/pods/web/web.yaml': yaml({ ...pod('shop/web'), kind }) });
+  expect(get(Kinds.Pod, 'shop/web')).toBeDefined();
+});
+
 it('merges the folders of several images', async () => {
   const plugin = { timestamp: stamp(), ...perObject(pod('storage/osd')) };
   const { clusters, cluster } = await read({ ...under('mg/a', image), ...under('mg/b', plugin) });

@@ -20,7 +20,7 @@ describe('a decompression bomb', () => {
     ['zstd', times(200, fixture('zeros.zst'))],
     ['bzip2', times(200, fixture('zeros.bz2'))],
   ])('in %s is refused with the flag', async (_, bomb) => {
-    await expect(stream({ bomb })).rejects.toThrow(/^bomb in upload looks like a .* --max-expansion-ratio/);
+    await expect(stream({ bomb })).rejects.toThrow(/upload looks like a .* --max-expansion-ratio/);
   });
 
   it('is refused when it comes as many small ones', async () => {
@@ -31,6 +31,10 @@ describe('a decompression bomb', () => {
   it('is refused inside a tar, though other data hides its ratio', async () => {
     const bytes = await tarOf({ filler: 'x\n'.repeat(MiB), 'bomb.gz': times(200, zeros) });
     await expect(stream({ 'a.tar': bytes })).rejects.toThrow('a.tar!/bomb.gz in upload');
+  });
+
+  it('is refused long before it would fill the memory as documents', async () => {
+    await expect(visit(gzipSync('- a\n'.repeat(5 * MiB)))).rejects.toThrow('--max-expansion-ratio');
   });
 
   it('is read once the limit is raised', async () => {

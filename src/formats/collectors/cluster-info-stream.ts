@@ -78,7 +78,11 @@ class DumpStream {
     const { intake, path, held } = this;
     this.held = { chunks: [], bytes: 0, line: this.line };
     if (held.bytes === 0) return;
-    for (const part of intake.split(path, Buffer.concat(held.chunks), held.line)) {
+    const bytes = Buffer.concat(held.chunks);
+    const parts = intake.split(path, bytes, held.line);
+    if (parts.length === 0 && bytes.toString().trim().includes('\n'))
+      intake.skip(path, 'unrecognised', 'This text is no part of the dump. Save it as a file of its own.', held.line);
+    for (const part of parts) {
       const observed = observe(intake, part);
       this.isRead ||= observed.isWholeList || observed.objects.length > 0;
       if (observed.isWholeList) this.lists.push({ ...observed, path, part });

@@ -23,7 +23,7 @@ const LISTS = '(events|replication-controllers|services|daemonsets|deployments|r
 const TYPED_LIST =
   /^\{\s*"kind": "\w+List"|^(?:---\n)?apiVersion: (?:apps\/)?v1\nitems:(?: \[\]| null)?\n(?:kind: \w+List|- (?!apiVersion)\w+:)/;
 const STREAM =
-  /^(?:(?:Warning: |[WE]\d{4} ).*\n){0,5}\s*(?:\{\s*"kind": "NodeList"|(?:---\n)?apiVersion: v1\nitems:(?:\n- metadata:|.*\nkind: NodeList))|^==== START logs/;
+  /^(?:(?:Warning: |[WE]\d{4} |.{0,200} cluster-info dump)[^|\n]*\n){0,5}\s*(?:\{\s*"kind": "NodeList"|(?:---\n)?apiVersion: v1\nitems:(?:\n- metadata:|.*\nkind: NodeList))|^==== START logs/;
 
 /** `kubectl cluster-info dump`, as a folder or as one stream. */
 export const clusterInfo: Format = collector('kubectl cluster-info dump', (intake) => {
