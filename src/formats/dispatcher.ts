@@ -94,6 +94,11 @@ export class Dispatcher implements InputVisitor {
 
 /** YAML that is cut at the end of a line is still valid, and what it has lost would be taken as absent. */
 function distrustEnd(intake: Intake, path: string): void {
-  const last = intake.recordsFor(path).observations.at(-1);
+  const { observations, listings, deferred } = intake.recordsFor(path);
+  const last = observations.at(-1);
   if (last?.source.path === path && last.document) last.document.abridged = true;
+  deferred.push(() => {
+    const index = listings.findLastIndex(({ source }) => source.path === path);
+    if (index >= 0) listings.splice(index, 1);
+  });
 }

@@ -26,7 +26,7 @@ export async function* readTar(source: ByteReader): AsyncGenerator<Member> {
   let end = 0;
   try {
     for await (const entry of tar) {
-      const { name, size = 0, type } = entry.header;
+      const { name, size, type } = entry.header;
       const start = entry.offset + BLOCK;
       end = start + Math.ceil(size / BLOCK) * BLOCK;
       // tar-stream has no name for a sparse file's type.

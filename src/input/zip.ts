@@ -14,7 +14,10 @@ export async function* readZip(archive: { location: string; source: ByteReader }
   const isHeld = Buffer.isBuffer(archive);
   const opening = isHeld ? fromBufferPromise(archive, OPTIONS) : openPromise(archive.location, OPTIONS);
   const zip = await opening.catch(() => undefined);
-  if (!zip) return yield* salvageZip(isHeld ? new ByteReader([archive]) : archive.source);
+  if (!zip) {
+    yield* salvageZip(isHeld ? new ByteReader([archive]) : archive.source);
+    return;
+  }
   if (!isHeld) archive.source.close();
   try {
     for await (const entry of zip.eachEntry()) {

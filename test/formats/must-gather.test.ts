@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { tarOf } from '../input/archives.ts';
 import { expectQuoted } from '../support/diagnose.ts';
 import { node, object, pod } from '../support/objects.ts';
 import { json, list, perObject, read, stamp, typedList, under, without, yaml } from './support.ts';
@@ -37,6 +38,14 @@ describe('what it proves', () => {
   ])('a list file that %s proves nothing', async (_, text) => {
     const { presence } = await gather({ 'namespaces/shop/core/pods.yaml': text });
     expect(presence(Kinds.Pod, 'shop/other')).toBe('unknown');
+  });
+
+  it('a file in which the archive ends proves nothing, though it is still valid YAML', async () => {
+    const text = `kind: PodList\n${yaml({ items: [pod('shop/web'), pod('shop/last')] })}`;
+    const tar = await tarOf({ 'namespaces/shop/core/pods.yaml': text });
+    const { presence, get } = await read({ tar: tar.subarray(0, 512 + text.indexOf('  status:')) });
+    expect(presence(Kinds.Pod, 'shop/last')).toBe('unknown');
+    expect(get(Kinds.Pod, 'shop/web').at('status').unknown).toBe(true);
   });
 
   it('a folder makes absence likely, but not for RBAC, nor where there is no folder', async () => {
