@@ -1,17 +1,14 @@
 import {
   because,
-  cause,
   caution,
   deadEnd,
   defineAnalyzer,
   disruptive,
-  gap,
   isKind,
-  kubectl,
   problem,
   readOnly,
   remark,
-  reversible,
+  suspect,
   type Cluster,
   type Finding,
   type KubeObject,
@@ -20,14 +17,14 @@ import {
 import { Kinds } from '../../src/kube/kinds.ts';
 import { holdOf, podHeldBy } from '../../src/views/budget-holds.ts';
 import { budgetNamed, guards, type Budget } from '../../src/views/budgets.ts';
-import { conditionOf } from '../../src/views/conditions.ts';
 import { allBlockers } from '../../src/views/drains.ts';
-import { isFailing } from '../../src/views/health.ts';
+import { lostNodes, outageOf } from '../../src/views/nodes.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { isTerminating } from '../../src/views/pods.ts';
-import { backUp } from '../advice/change.ts';
-import { collectBudgets, verifyBudget } from './advice.ts';
+import { isControlPlane } from '../../src/views/upgrades.ts';
+import { collectBudgets } from './advice.ts';
 import { neverAllows } from './never-allows.ts';
+import { stale, uncountable } from './uncomputed.ts';
 
 export const exhaustedBudget = defineAnalyzer({
   id: 'drain/budget',
@@ -49,6 +46,7 @@ export const exhaustedBudget = defineAnalyzer({
       else if (hold.kind === 'sync-failed') yield uncountable(exhausted, budget.object);
       else if (hold.kind === 'sick') yield* protects(exhausted, cluster, budget, hold.pods);
       else if (hold.kind === 'short') yield* protects(exhausted, cluster, budget, hold.workloads);
+      else if (hold.kind === 'unknown') yield* lostWithNode(exhausted, cluster, budget);
     },
   },
 });
@@ -89,46 +87,18 @@ function* protects(
   }
 }
 
-function* stale(exhausted: Problem, cluster: Cluster, budget: KubeObject): Iterable<Finding> {
-  const statement = 'refuses every eviction, because its status describes an older generation';
-  const evidence = [budget.at('status.observedGeneration'), budget.at('metadata.generation')];
-  const managers = ['kube-system', 'openshift-kube-controller-manager']
-    .flatMap((namespace) => cluster.list(Kinds.Pod, namespace))
-    .filter(({ name }) => /^kube-controller-manager-(?!guard-)/.test(name));
-  if (managers.every((pod) => isFailing(cluster, pod)))
-    for (const pod of managers) yield because(exhausted, problem(pod, 'failing'), { statement, evidence });
-
-  const lease = kubectl('get', 'lease', 'kube-controller-manager', '-n', 'kube-system', '-o', 'yaml');
-  yield cause(exhausted, {
-    id: 'drain/budget-not-processed',
-    title: `kube-controller-manager has not processed budget ${budget.name}`,
-    statement,
-    evidence,
-    confidence: 'likely',
-    fix: [
-      reversible('Get kube-controller-manager running again. On a managed cluster, ask the provider.'),
-      verifyBudget(budget),
-    ],
-  });
-  yield gap(exhausted, readOnly('See whether a kube-controller-manager holds the lease and still renews it.', lease));
-}
-
-function uncountable(exhausted: Problem, budget: KubeObject): Finding {
-  return cause(exhausted, {
-    id: 'drain/budget-cannot-count',
-    title: `budget ${budget.name} cannot tell how many pods to expect`,
-    statement: 'allows no disruption, because its controller fails to count its pods',
-    evidence: [conditionOf(budget, 'DisruptionAllowed'), budget.at('spec')],
-    fix: [
-      backUp(budget),
-      reversible(
-        'maxUnavailable and percentages need every selected pod to have an owner that can be scaled. ' +
-          'Narrow the selector to such pods, or give minAvailable as a whole number.',
-        kubectl('edit', budget),
-      ),
-      verifyBudget(budget),
-    ],
-  });
+/** No pod is seen to be sick, but a node is down. A guard budget counts one pod for each control-plane node. */
+function* lostWithNode(exhausted: Problem, cluster: Cluster, budget: Budget): Iterable<Finding> {
+  const isGuard = budget.object.name.endsWith('-guard-pdb');
+  for (const node of lostNodes(cluster)) {
+    const evidence = [outageOf(node)];
+    yield isGuard && isControlPlane(node)
+      ? because(exhausted, problem(node, 'failing'), {
+          statement: `${counts(budget)}, while node ${node.name} is down`,
+          evidence,
+        })
+      : suspect(exhausted, node, { statement: 'is not Ready, and may have had one of its pods', evidence });
+  }
 }
 
 function unknownReason(exhausted: Problem, cluster: Cluster, budget: Budget | undefined): Finding {

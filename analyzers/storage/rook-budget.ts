@@ -1,8 +1,13 @@
 import {
   because,
+  cause,
   caution,
   defineAnalyzer,
+  isKind,
+  kubectl,
   problem,
+  readOnly,
+  reversible,
   type Cluster,
   type ObjectRef,
   type Problem,
@@ -35,6 +40,21 @@ export const rookBudget = defineAnalyzer({
         for (const behind of sickPartsOf(cluster, ceph))
           yield because(exhausted, behind, { ...claim, rank: 'product' });
       yield unknownHealth(exhausted, cluster, claim);
+    },
+
+    *failing(failing, cluster) {
+      if (!isKind(failing.object, Kinds.CephCluster)) return;
+      yield cause(failing, {
+        id: 'storage/ceph-waits-for-drained-node',
+        breaksDeadlock: true,
+        title: 'Ceph cannot recover without a daemon that the drain has already evicted',
+        statement: 'needs a daemon that can run only on the cordoned node, and holds the drain until it has it',
+        evidence: [cephHealthOf(cluster, failing.object)?.status],
+        fix: [
+          reversible('Stop the drain, and uncordon the node for long enough that the daemon can start.'),
+          readOnly('Drain again only once Ceph is at HEALTH_OK.', kubectl('get', failing.object)),
+        ],
+      });
     },
 
     *'cannot-evict'(refused, cluster) {

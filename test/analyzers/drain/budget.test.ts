@@ -116,6 +116,16 @@ describeAnalyzer(exhaustedBudget, {
       confidence: 'unresolved',
       collect: 'oc adm inspect ns/jobs',
     },
+    'a guard budget, with another control-plane node down': {
+      given: [
+        undrained(),
+        node('master-3', notReady(), labelled({ 'node-role.kubernetes.io/master': '' })),
+        pod('openshift-etcd/etcd-guard-worker-1', labelled({ app: 'etcd-guard-pdb' })),
+        budget('openshift-etcd/etcd-guard-pdb', { minAvailable: 2 }, [2, 2, 2]),
+      ],
+      root: 'Node master-3',
+      affects: ['Node worker-1'],
+    },
   },
   quiet: {
     'a sick replica with no drain': { given: [node('worker-1'), queue(crashing()).all, quorum], incidents: 1 },

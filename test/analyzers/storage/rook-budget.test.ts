@@ -1,7 +1,7 @@
 import { rookBudget } from '../../../analyzers/storage/rook-budget.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { controllerLog, evictionError, undrained } from '../../support/drains.ts';
-import { node } from '../../support/objects.ts';
+import { node, unschedulable } from '../../support/objects.ts';
 import { blocking, ceph, osd } from '../../support/storage.ts';
 
 describeAnalyzer(rookBudget, {
@@ -22,6 +22,17 @@ describeAnalyzer(rookBudget, {
       root: 'CephCluster rook-ceph/main',
       confidence: 'likely',
       avoid: "Rook's budgets",
+    },
+    'an OSD that the same drain has evicted': {
+      given: [
+        undrained(),
+        osd(1),
+        osd(4, unschedulable('0/1 nodes are available: 1 node(s) were unschedulable.')),
+        blocking,
+        ceph('HEALTH_WARN', ['OSD_DOWN']),
+      ],
+      root: 'CephCluster rook-ceph/main',
+      cause: 'storage/ceph-waits-for-drained-node',
     },
   },
   quiet: {
