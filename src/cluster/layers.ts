@@ -3,6 +3,9 @@ import type { Shown } from '../documents/index.ts';
 /** When one of these has changed, what stood beside it, such as a message, told of the former state. */
 const STATE_KEYS = ['status', 'reason', 'phase', 'state', 'health', 'lastObservedState'];
 
+/** The same, for fields that the API leaves out when they are zero or false. */
+const COUNT_KEYS = ['availableReplicas', 'readyReplicas', 'numberAvailable', 'degradedMachineCount', 'unschedulable'];
+
 /** The keys by which Kubernetes itself merges list items. */
 const ITEM_KEYS = ['name', 'type', 'ip', 'port', 'containerPort'];
 
@@ -17,12 +20,19 @@ function agreement(a: Shown, b: Shown, key: string): number {
   return left === undefined || right === undefined ? 0 : left === right ? 1 : -1;
 }
 
+function hasChanged(newer: Shown, older: Shown): boolean {
+  const differsIn = (key: string) => {
+    const [left, right] = [newer.child(key), older.child(key)];
+    return left && right && Number(left.value ?? 0) !== Number(right.value ?? 0);
+  };
+  return STATE_KEYS.some((key) => agreement(newer, older, key) < 0) || COUNT_KEYS.some(differsIn);
+}
+
 /** Of the observations of one place, newest first, those that can fill in what the newer leave open. */
 export function stillRelevant(layers: readonly Shown[]): Shown[] {
   const relevant: Shown[] = [];
   for (const layer of layers) {
-    const isStale = (newer: Shown) =>
-      layer.shape === 'map' && STATE_KEYS.some((key) => agreement(newer, layer, key) < 0);
+    const isStale = (newer: Shown) => layer.shape === 'map' && hasChanged(newer, layer);
     if (relevant.some((newer) => layer.shape !== newer.shape || isStale(newer))) break;
     relevant.push(layer);
     if (layer.shape === 'scalar' ? layer.value !== undefined : layer.shape === 'nothing' || layer.complete) break;
@@ -44,7 +54,11 @@ export function mergeItems([newest, ...older]: readonly Shown[]): Shown[][] {
   let isClosed = newest.closed;
   for (const list of older) {
     const unpaired = pairUp(merged, itemsOf(list));
-    if (!isClosed) merged.push(...unpaired.filter((item) => keyOf(item) !== undefined).map((item) => [item]));
+    // Once one condition has turned, the others that were shown beside it are in doubt.
+    isClosed ||= merged.some(
+      ([item, ...former]) => item && former.some((other) => agreement(item, other, 'status') < 0),
+    );
+    for (const item of isClosed ? [] : unpaired) if (keyOf(item) !== undefined) merged.push([item]);
     isClosed ||= list.closed;
   }
   return merged;
@@ -56,8 +70,9 @@ function pairUp(merged: readonly Shown[][], older: readonly Shown[]): Shown[] {
   const free = new Set(merged);
   const rest = older.filter((item) => {
     const same = keyOf(item) === undefined ? undefined : keyed.get(keyOf(item));
-    if (same && free.delete(same)) return !same.push(item);
-    return true;
+    const isPaired = same !== undefined && free.delete(same);
+    if (isPaired) same.push(item);
+    return !isPaired;
   });
   if (rest.length * free.size > MOST_PAIRS) return rest;
 

@@ -4,6 +4,9 @@ import type { Clock } from './clock.ts';
 import { LayeredField } from './field.ts';
 import type { Observation } from './records.ts';
 
+/** `get --watch` shows one object over and over, and merging costs more with every layer. */
+const MOST_LAYERS = 32;
+
 /** All observations of one object, read as one. */
 export class MergedObject implements KubeObject {
   readonly group: string;
@@ -35,15 +38,18 @@ export class MergedObject implements KubeObject {
     if (this.rootField) return this.rootField;
     // Stopping at a whole document spares its duplicates, and its own unread parts, from being parsed.
     const whole = this.observations.findIndex(({ document }) => document && !document.abridged);
-    const layers = this.observations.slice(0, whole < 0 ? undefined : whole + 1).map(({ shown }) => shown);
+    const layers = this.observations.slice(0, whole < 0 ? MOST_LAYERS : whole + 1).map(({ shown }) => shown);
     return (this.rootField = new LayeredField(layers, this.clock, this.observations[0].shown));
   }
 
   get earlier(): KubeObject[] {
-    const [, previous, ...rest] = this.observations;
-    if (!previous) return [];
-    const object = new MergedObject([previous, ...rest], this.clock);
-    return [...object.earlier, object];
+    // Only within one file does the order of observations tell of time.
+    const { source } = this.observations[0];
+    const history = this.observations.filter((observation) => observation.source === source);
+    return history
+      .slice(1)
+      .map((previous, at) => new MergedObject([previous, ...history.slice(at + 2, at + MOST_LAYERS)], this.clock))
+      .reverse();
   }
 
   at(path: string): Field {

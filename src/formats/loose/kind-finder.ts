@@ -5,7 +5,7 @@ import type { Survey } from './survey.ts';
 
 /** Words that end the names of many kinds, and so tell where a capital letter belongs. */
 const LAST_WORD =
-  /(?<=..)(?:cluster|machine|controlplane|config(?:uration)?|policy|set|class|pool|group|request|release|repository|secret|store|monitor|rule|issuer|binding|claim|snapshot|volume|source|template|instance|service|route|user|topic|backup|system)$/;
+  /(?<=..)(?:cluster|machine|controlplane|config(?:uration)?|policy|set|class|pool|group|request|release|repository|secret|store|monitor|rule|issuer|binding|claim|snapshot|volume|source|template|instance|service|route|user|topic|backup|system|queue|database|server|profile|plan|run|chart|object|provider|job|node|manager)$/;
 
 /** Works out what kind a command, a row or an error means, even one whose definition was not pasted. */
 export class KindFinder {

@@ -46,11 +46,13 @@ export function theOnly<Value>(values: readonly (Value | undefined)[]): Value | 
 }
 
 /** Loose input is understood in steps, and each needs the one before to be done for every file. */
-const STEPS = ['kinds', 'objects', 'namespaces', 'files'] as const;
+export const STEPS = ['kinds', 'objects', 'namespaces', 'files'] as const;
+export type Step = (typeof STEPS)[number];
 
 const surveys = new WeakMap<KindResolver, Survey>();
 
-export function atStep(records: Records, step: (typeof STEPS)[number], work: (survey: Survey) => void): void {
+/** Call it while the files are being read: each step is one round of deferred work. */
+export function atStep(records: Records, step: Step, work: (survey: Survey) => void): void {
   const defer = (rounds: number) =>
     records.deferred.push((kinds, parts) => {
       const survey = surveys.get(kinds) ?? new Survey(kinds, parts);

@@ -2,12 +2,14 @@ import type { Sketch } from '../../../documents/index.ts';
 import type { Kinds } from '../../../kube/kinds.ts';
 import { addressesIn, approval, claimRef } from '../tables/built-in.ts';
 import type { Column } from '../tables/columns.ts';
-import { accessModesOf, countOf, isNone, labelsOf, pairOf, textOf, truthOf } from '../values.ts';
+import { accessModesOf, countOf, labelsOf, pairOf, textOf, truthOf } from '../values.ts';
 import type { Describer } from './describer.ts';
 import {
   as,
   bracketed,
   conditions,
+  drawAll,
+  reference,
   each,
   pairs,
   paragraph,
@@ -28,7 +30,10 @@ const likeColumn =
 const taint: Drawer = (drawn, { text }) => {
   const [pair, effect] = pairOf(text, ':');
   const [key, value] = pairOf(pair);
-  drawn.set([], { key, value: value || null, effect });
+  drawn
+    .set('key', key)
+    .set('value', value || null)
+    .set('effect', effect);
 };
 
 /** Each row is one resource. `deployments.apps/scale` is a subresource. */
@@ -67,9 +72,17 @@ const subsets: Drawer = (endpoints, { children }, isWhole) => {
   for (const { key, value, line } of children) {
     if (key === 'Addresses') subset = endpoints.append('subsets', line);
     const path = key === 'Addresses' ? 'addresses' : key === 'NotReadyAddresses' ? 'notReadyAddresses' : undefined;
-    if (path) subset?.set(path, isNone(value) ? null : addressesIn(value).map((ip) => ({ ip })), line);
+    if (!path || !subset) continue;
+    for (const ip of addressesIn(value)) subset.append(path, line).set('ip', ip);
+    subset.at(path, line).close();
   }
   if (isWhole) endpoints.close('subsets');
+};
+
+const SLICE_ENDPOINT = {
+  Conditions: section('conditions', { Ready: as('ready', truthOf) }),
+  TargetRef: reference('targetRef'),
+  NodeName: text('nodeName'),
 };
 
 function servicePorts(service: Sketch, { children }: Entry): void {
@@ -174,6 +187,15 @@ export const BUILT_IN_DESCRIBERS: Partial<Record<keyof typeof Kinds, Describer>>
     finish: servicePorts,
   },
   Endpoints: { signs: ['Subsets'], drawers: { Subsets: subsets } },
+  EndpointSlice: {
+    signs: ['AddressType'],
+    drawers: {
+      AddressType: text('addressType'),
+      Endpoints: each('endpoints', (endpoint, entry, isWhole) => {
+        drawAll(endpoint.set('addresses', addressesIn(entry.value)), entry, SLICE_ENDPOINT, isWhole);
+      }),
+    },
+  },
   Ingress: {
     signs: ['Default backend'],
     drawers: {

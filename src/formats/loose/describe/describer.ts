@@ -7,6 +7,6 @@ export interface Describer {
   /** Keys that, all together, only this kind has. Comma-separated, and any one set will do. */
   readonly signs?: readonly string[];
   readonly drawers: Drawers;
-  /** For what only a whole description tells. */
-  readonly finish?: (object: Sketch, root: Entry) => unknown;
+  /** For what is spread over several entries, or told by one that is missing. */
+  readonly finish?: (object: Sketch, root: Entry, isWhole: boolean) => unknown;
 }

@@ -29,6 +29,14 @@ export const paragraph =
   (object, entry) =>
     object.set(path, textOf(entry.paragraph));
 
+/** `Kind/name`. */
+export const reference =
+  (path: string): Drawer =>
+  (object, { value }) => {
+    const [kind, name] = pairOf(value, '/');
+    if (name) object.at(path).set('kind', kind).set('name', name);
+  };
+
 /** Draws the entry's children at `path`. */
 export const section =
   (path: string | [], drawers: Drawers): Drawer =>

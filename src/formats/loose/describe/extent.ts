@@ -28,13 +28,20 @@ export function endOfDescription(lines: readonly Line[], start: number, isPart =
   for (let at = end, line = lines[at]; line && !line.isFence; line = lines[++at]) {
     if (isBlank(line)) continue;
     const text = line.text.slice(Math.min(margin, indentOf(line.text)));
-    if (indentOf(text) === 0 && opensDescription(lines, at)) break;
+    const isAfterBlank = isBlank(lines[at - 1] ?? line);
+    if (indentOf(text) === 0 && opensDescription(lines, at) && (section !== 'Data' || isAfterBlank)) break;
     if (text === 'Data' && lines[at + 1]?.text.trim() === '====') section = 'Data';
     else if (isHeading(text, isCollapsed) && (section !== 'Data' || text.startsWith('Events:'))) {
-      if (section === 'Events' || (at > end && !isEllipsis(lines[end - 1]?.text ?? '') && !continues(lines, at))) break;
+      if (section === 'Events' || (isAfterBlank && !isEllipsis(lines[end - 1]?.text ?? '') && !continues(lines, at)))
+        break;
       section = text.split(':')[0] ?? '';
     } else if (section !== 'Data' && !belongs(text, isCollapsed)) {
-      if (at - end > LONGEST_MESSAGE || isForeign(text) || (at > end && section === 'Events')) break;
+      // Without indentation, a row of conditions reads like a sentence.
+      const isSentence =
+        isProse(text) &&
+        !/^\w+: /.test(text) &&
+        (!isCollapsed || isAfterBlank || (section === 'Events' && !text.startsWith('Type ')));
+      if (at - end > LONGEST_MESSAGE || isSentence || opensOther(text) || (isAfterBlank && section === 'Events')) break;
       if (section !== 'Events') continue;
     }
     end = at + 1;
@@ -49,10 +56,8 @@ const belongs = (text: string, isCollapsed: boolean) =>
   isEventRow(text) ||
   (isCollapsed && /^\S+(?::|=)/.test(text));
 
-const isForeign = (text: string) =>
-  isProse(text) && !/^\w+: /.test(text)
-    ? true
-    : Boolean(readHeader(text)) || /^apiVersion:/.test(text) || isMessage(text) || isLogLine(text);
+const opensOther = (text: string) =>
+  readHeader(text) !== undefined || text.startsWith('apiVersion:') || isMessage(text) || isLogLine(text);
 
 /** After a gap, `Note:` opens a person's paragraph, whereas a key has a value or indented lines. */
 const continues = (lines: readonly Line[], at: number) =>

@@ -38,8 +38,9 @@ function endpointsOfService({ name, namespace }: Sighting, root: Entry): Sightin
   const shown = ports.find(({ value }) => !isNone(value)) ?? ports[0];
   if (!shown) return [];
   const sketch = new Sketch(shown.line);
-  const addresses = addressesIn(shown.value).map((ip) => ({ ip }));
-  sketch.append('subsets').set('addresses', addresses.length > 0 ? addresses : null);
+  const subset = sketch.append('subsets');
+  for (const ip of addressesIn(shown.value)) subset.append('addresses').set('ip', ip);
+  subset.lacks('addresses');
   return [{ kind: Kinds.Endpoints, name, namespace, sketch: sketch.close('subsets'), line: shown.line }];
 }
 

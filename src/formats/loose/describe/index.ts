@@ -13,7 +13,8 @@ import { drawAll, METADATA } from './drawing.ts';
 import { readEvents } from './events.ts';
 import { drawGeneric } from './generic.ts';
 import { impliedBy } from './implied.ts';
-import { hasLostSpacing, parseTree, type Entry } from './tree.ts';
+import { reindent } from './reindent.ts';
+import { parseTree, type Entry } from './tree.ts';
 import { WORKLOAD_DESCRIBERS } from './workloads.ts';
 
 /** Where the signs of two kinds fit, the first wins. */
@@ -46,19 +47,21 @@ export function readDescription(shown: readonly Line[], asked: Asked, kinds: Kin
   const lines = withoutData(shown[0]?.text.trimStart().startsWith('Name:') ? dedent(shown) : shown);
   const [line] = lines;
   if (!line) return [];
-  const root = parseTree(line, lines);
+  const indented = reindent(lines);
+  const root = parseTree(line, indented);
   const name = root.get('Name')?.value ?? asked.name;
   const kind = kindOf(root, asked, kinds, lines.length < shown.length);
   if (!kind || !name || !isName(name)) return [];
 
-  const isCut = asked.isFiltered || hasLostSpacing(lines) || lines.some(({ text }) => isEllipsis(text));
+  const isCut = asked.isFiltered || indented !== lines || lines.some(({ text }) => isEllipsis(text));
   const isWhole = !isCut && (root.get('Events') !== undefined || isKind(kind, ...WITHOUT_EVENTS));
   const sketch = new Sketch(line);
   const describer = DESCRIBERS.find((known) => kindKey(known.kind) === kindKey(kind))?.describer;
-  if (describer && !root.get('API Version')) {
-    drawAll(sketch, root, { ...METADATA, ...describer.drawers }, isWhole);
-    if (isWhole) describer.finish?.(sketch, root);
-  } else drawGeneric(sketch, root, isWhole);
+  if (root.get('API Version') || (!describer && !root.get('Name'))) drawGeneric(sketch, root, isWhole);
+  else {
+    drawAll(sketch, root, { ...METADATA, ...describer?.drawers }, isWhole);
+    describer?.finish?.(sketch, root, isWhole);
+  }
 
   const namespace = root.get('Namespace')?.value || undefined;
   const object = { kind, name, namespace, sketch, line };

@@ -1,5 +1,5 @@
-import type { Sketch } from '../../../documents/index.ts';
 import { countOf, isNone, pairOf, truthOf } from '../values.ts';
+import type { Describer } from './describer.ts';
 import {
   as,
   conditions,
@@ -56,7 +56,7 @@ const probe =
 const variable: Drawer = (drawn, { key, value }) => {
   drawn.set('name', key);
   const source = /^<set to the key '(.+)' (?:in|of) (secret|config map) '(.+)'>\s+Optional: (\w+)/.exec(value);
-  if (!source) return /^\s*\(v1:|^\S+ \((?:limits|requests)\./.test(value) || drawn.set('value', value);
+  if (!source) return /\((?:v1:|limits\.|requests\.)/.test(value) || drawn.set('value', value);
   const reference = { key: source[1], name: source[3], optional: truthOf(source[4]) };
   return drawn.set(['valueFrom', source[2] === 'secret' ? 'secretKeyRef' : 'configMapKeyRef'], reference);
 };
@@ -145,12 +145,12 @@ const VOLUME_TYPES: Readonly<Record<string, Drawer>> = {
       const source = { ConfigMapName: 'configMap', SecretName: 'secret' }[key];
       const isOptional = children[index + 1]?.value === 'true';
       if (typeof source === 'string')
-        volume.append('projected.sources', line).set(source, { name: value, optional: isOptional });
+        volume.append('projected.sources', line).at(source).set('name', value).set('optional', isOptional);
     }
   },
 };
 
-/** Draws the source of a pod's volume or of a PersistentVolume. True if its type is one that we know. */
+/** The source of a pod's volume or of a PersistentVolume. */
 export const volumeSource: Drawer = (volume, entry, isWhole) => {
   const type = entry.get('Type')?.value.split(' ')[0] ?? '';
   if (Object.hasOwn(VOLUME_TYPES, type)) VOLUME_TYPES[type]?.(volume, entry, isWhole);
@@ -159,7 +159,7 @@ export const volumeSource: Drawer = (volume, entry, isWhole) => {
 const toleration: Drawer = (drawn, { text }) => {
   const [, key, value, effect] = /^(?!op=)([^=:\s]*)(?:=([^:\s]*))?(?::(\w+))?/.exec(text) ?? [];
   const seconds = countOf(/ for (\d+)s$/.exec(text)?.[1]);
-  const operator = text.includes('op=Exists') || !value ? 'Exists' : 'Equal';
+  const operator = text.includes('op=Exists') || !value ? 'Exists' : undefined;
   drawn.set([], { key: key || null, value, effect, operator, tolerationSeconds: seconds });
 };
 
@@ -195,7 +195,8 @@ export const POD: Drawers = {
 };
 
 /** What a whole description of a pod leaves out only because the pod has none. */
-export const finishPod = (pod: Sketch): Sketch =>
+export const finishPod: Describer['finish'] = (pod, _, isWhole) =>
+  isWhole &&
   pod.lacks('metadata.ownerReferences', 'spec.initContainers', 'status.initContainerStatuses', 'status.reason');
 
 function both(...drawers: Drawer[]): Drawer {

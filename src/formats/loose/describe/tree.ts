@@ -31,7 +31,7 @@ export class Entry {
     if (this.value === '' || /^<(?:none|unset)>$/.test(this.value)) return this.children;
     const first = new Entry(this.line, this.value);
     const column = this.line.text.indexOf(this.value);
-    const end = this.children.findIndex(({ line }) => indentOf(line.text) <= column);
+    const end = first.value ? 0 : this.children.findIndex(({ line }) => indentOf(line.text) <= column);
     first.children.push(...this.children.slice(0, end < 0 ? undefined : end));
     return [first, ...(end < 0 ? [] : this.children.slice(end))];
   }
@@ -64,7 +64,9 @@ export function parseTree(first: Line, lines: readonly Line[]): Entry {
     if (isBlank(line) || isEllipsis(line.text) || line.text === '--') continue;
     const indent = indentOf(line.text);
     const previous = open.at(-1)?.entry;
-    if (indent === 0 && previous && /^(?:Message|Reason)$/.test(previous.key) && !isHeading(line.text, isCollapsed)) {
+    const isInMessage = previous?.key === 'Message' && indent === 0;
+    const mayHaveLostPadding = isCollapsed && (open.length === 2 || line.text.startsWith('Events:'));
+    if (isInMessage && !isHeading(line.text, mayHaveLostPadding)) {
       previous.value += `\n${line.text}`;
       continue;
     }

@@ -1,7 +1,18 @@
 import type { Kinds } from '../../../kube/kinds.ts';
-import { amountOf, countOf, pairOf, selectorOf, truthOf } from '../values.ts';
+import { amountOf, countOf, selectorOf, truthOf } from '../values.ts';
 import type { Describer } from './describer.ts';
-import { as, conditions, count, METADATA, moment, section, text, type Drawer, type Drawers } from './drawing.ts';
+import {
+  as,
+  conditions,
+  count,
+  METADATA,
+  moment,
+  reference,
+  section,
+  text,
+  type Drawer,
+  type Drawers,
+} from './drawing.ts';
 import { finishPod, POD, POD_SPEC } from './pod.ts';
 
 /** `3 desired | 2 updated`, with the path of each word's number. */
@@ -106,10 +117,7 @@ export const WORKLOAD_DESCRIBERS: Partial<Record<keyof typeof Kinds, Describer>>
   HorizontalPodAutoscaler: {
     signs: ['Reference,Max replicas'],
     drawers: {
-      Reference: (scaler, { value }) =>
-        scaler
-          .set('spec.scaleTargetRef.kind', pairOf(value, '/')[0])
-          .set('spec.scaleTargetRef.name', pairOf(value, '/')[1]),
+      Reference: reference('spec.scaleTargetRef'),
       'Min replicas': count('spec.minReplicas'),
       'Max replicas': count('spec.maxReplicas'),
       Conditions: conditions,

@@ -27,42 +27,45 @@ export function sortOf(file: InputFile): Sort {
 }
 
 function sortByHead(path: string, lines: readonly string[]): Sort {
-  const first = lines.find((line) => !/^(?:#(?! ?(?:oc|kubectl) )|---|%YAML)/.test(line.trimStart())) ?? '';
   if (isTemplate(path, lines)) return 'template';
   if (lines[0]?.startsWith('#!') || /\.(?:sh|py|go|js|css|tpl|html?)$/.test(path)) return 'source';
 
-  const isJson = /^\s*(?:\{\s*(?:"|$)|\[\s*(?:\{|\]|$))/.test(first);
-  const isJsonLog =
-    isJson &&
-    first.endsWith('}') &&
-    !/^\s*\{.*"(?:metadata|items)": ?[{[]/.test(first.replace(/.*audit\.k8s\.io.*/, '{'));
-  const isYaml =
-    /^\s*(?:- )?[a-z]\w*:(?: |$)/.test(first) && lines.some((line) => /^[ -]{0,8}(?:apiVersion|kind): /.test(line));
+  const first = lines.find((line) => !/^(?:#(?! ?(?:oc|kubectl) )|---|%YAML)/.test(line.trimStart())) ?? '';
   const margin = lines.filter((line) => indentOf(line) === 0);
-  if ((isJson && !isJsonLog) || isYaml) return isPlainData(margin, lines) ? 'documents' : 'text';
+  if (isJsonLog(first)) return 'log';
+  if (opensData(first, lines)) return isPlainData(margin, lines) ? 'documents' : 'text';
 
-  if (margin.some(isTerminalText)) return 'text';
-  const isStamped = isJsonLog || lines.filter(isLogLine).length * 2 > margin.length;
-  const isNamedLog =
-    /\.log(?:\.[\w-]+)?$/i.test(path) ||
-    wordsOf(stemOf(path)).some((word) => /^(?:logs?|stderr|stdout|journal)$/.test(word));
-  return isStamped || isNamedLog ? 'log' : 'text';
+  const unstamped = margin.filter((line) => !isLogLine(line));
+  const isStamped = unstamped.length * 2 < margin.length;
+  if (unstamped.some(isCall) || (!(isStamped && isLogLine(first)) && unstamped.some(opensOutput))) return 'text';
+  return isStamped || isNamedAsLog(path) ? 'log' : 'text';
 }
+
+/** One record to a line, which is no object of the API unless it is an audit event. */
+const isJsonLog = (line: string) =>
+  /^\{\s*"/.test(line) &&
+  line.endsWith('}') &&
+  (line.includes('audit.k8s.io/') || isLogLine(line) || !/"(?:metadata|items)": ?[{[]/.test(line));
+
+const opensData = (first: string, lines: readonly string[]) =>
+  /^\s*(?:\{\s*(?:"|$)|\[\s*(?:\{|\]|$))/.test(first) ||
+  (/^\s*(?:- )?[a-z]\w*:(?: |$)/.test(first) && lines.some((line) => /^[ -]{0,8}(?:apiVersion|kind): /.test(line)));
+
+const isNamedAsLog = (path: string) =>
+  /\.log(?:\.[\w-]+)?$/i.test(path) ||
+  wordsOf(stemOf(path)).some((word) => /^(?:logs?|stderr|stdout|journal)$/.test(word));
 
 /** Live objects hold `{{` too, in alerts and ConfigMaps, but only within indented strings. */
 const isTemplate = (path: string, lines: readonly string[]) =>
   lines.some((line) => /^\{\{-? ?[a-z$./]|^ {2}(?:name|namespace): "?\{\{/.test(line)) ||
   (/(?:^|\/)templates\/.*\.ya?ml$/.test(path) && lines.some((line) => line.includes('{{')));
 
-function isTerminalText(line: string): boolean {
-  if (isLogLine(line)) return false;
+function isCall(line: string): boolean {
   const prompt = findPrompt(line, false);
-  return (
-    (prompt !== undefined && !prompt.isMentioned && /\b(?:oc|k\w*) /.test(prompt.typed)) ||
-    readHeader(line) !== undefined ||
-    /^Name: {2}/.test(line)
-  );
+  return prompt !== undefined && !prompt.isMentioned && /\b(?:oc|k\w*)(?:\.exe)? /.test(prompt.typed);
 }
+
+const opensOutput = (line: string) => readHeader(line) !== undefined || /^(?:Name: {2}|apiVersion: )/.test(line);
 
 /** No prose, prompt or cut, and no second output run into the first. */
 function isPlainData(margin: readonly string[], lines: readonly string[]): boolean {

@@ -3,7 +3,7 @@ import { countNewlines, NEWLINE } from '../../../documents/index.ts';
 import type { InputFile } from '../../../input/index.ts';
 import type { Format, Outcome } from '../../format.ts';
 import type { Intake, LogSink } from '../../intake.ts';
-import { Paste } from '../terminal/paste.ts';
+import { readPaste } from '../terminal/paste.ts';
 import { readLooseLog } from './logs.ts';
 
 /** Text beyond this is a session that ran into a long log, and is scanned as one without being held. */
@@ -20,7 +20,7 @@ export const pastedText: Format = {
 async function readText(intake: Intake, file: InputFile): Promise<Outcome> {
   const { held, overflowed } = await holdStart(intake, file);
   const text = held.toString();
-  if (new Paste(intake, file.path, text).read() || overflowed) return 'read';
+  if (readPaste(intake, file.path, text) || overflowed) return 'read';
   // A program need not stamp its lines, but then only its file's name can say whose they are.
   const isNamedForPod = /-[a-z0-9]{8,10}-[a-z0-9]{5}\b/.test(file.path) && !/\.(?:md|ya?ml|json)$/.test(file.path);
   if (!isNamedForPod || !FAILURE.test(text)) return 'unrecognised';

@@ -28,6 +28,7 @@ const EVENT_LAYOUTS = [
 export class TableReader {
   /** The one kind that the command asked for. */
   private readonly asked: KindInfo | undefined;
+  private readonly headers = new Map<KindInfo, string[][]>();
 
   constructor(
     private readonly kinds: KindFinder,
@@ -77,15 +78,9 @@ export class TableReader {
 
   private fit(line: Line, kind: KindInfo): { row: Row; columns: string[] } | undefined {
     const { call } = this;
-    const layouts = isKind(kind, Kinds.Event) ? EVENT_LAYOUTS : (this.printerFor(kind).layouts ?? []);
-    const scopes = call ? [isSet(call, 'all-namespaces')] : [false, true];
-    const headers = layouts.flatMap((layout) =>
-      scopes.map((isAll) => [
-        ...(isAll && kind.namespaced ? ['NAMESPACE'] : []),
-        ...layout.split(','),
-        ...(call && isSet(call, 'show-labels') ? ['LABELS'] : []),
-      ]),
-    );
+    const isAll = call && isSet(call, 'all-namespaces');
+    const headers = this.headers.get(kind) ?? this.headersOf(kind);
+    this.headers.set(kind, headers);
     const [best] = headers
       .flatMap((columns) => {
         const fit = fitRow(line.text, { columns });
@@ -95,10 +90,23 @@ export class TableReader {
     if (best) return { row: rowOf(line, best.columns, best.fit), columns: best.columns };
 
     // The name is worth having even where the other columns are unknown.
-    const columns = [...(scopes[0] && kind.namespaced ? ['NAMESPACE'] : []), 'NAME', 'OTHERS'];
+    const columns = [...(isAll && kind.namespaced ? ['NAMESPACE'] : []), 'NAME', 'OTHERS'];
     const isRow = call && (call.flags.get('output') === 'name' || /\s\d+[smhdy]\w*(?:\s|$)/.test(line.text));
     const fit = isRow ? fitRow(line.text, { columns }) : undefined;
     return fit && { row: rowOf(line, columns, fit), columns };
+  }
+
+  private headersOf(kind: KindInfo): string[][] {
+    const { call } = this;
+    const layouts = isKind(kind, Kinds.Event) ? EVENT_LAYOUTS : (this.printerFor(kind).layouts ?? []);
+    const scopes = call ? [isSet(call, 'all-namespaces')] : [false, true];
+    return layouts.flatMap((layout) =>
+      scopes.map((isAll) => [
+        ...(isAll && kind.namespaced ? ['NAMESPACE'] : []),
+        ...layout.split(','),
+        ...(call && isSet(call, 'show-labels') ? ['LABELS'] : []),
+      ]),
+    );
   }
 
   private readRow(row: Row, columns: readonly string[], tableKind: KindInfo | undefined): Sighting | undefined {

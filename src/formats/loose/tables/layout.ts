@@ -61,13 +61,16 @@ const SHAPES = Object.entries({
   VERSION: often(VERSION),
   CAPACITY: often(String.raw`\d[\d.]*[A-Za-z]{0,2}`),
   'ACCESS MODES': often('R[WO][A-Z,]+'),
-  'VOLUMEATTRIBUTESCLASS|TIMEZONE': { mayBeBlank: false },
+  TIMEZONE: { mayBeBlank: false },
+  VOLUMEATTRIBUTESCLASS: always(String.raw`<unset>|[a-z]\S*`),
+  'VOLUME|STORAGECLASS': often(String.raw`[a-z0-9]\S*`),
+  'USERS|GROUPS': often(String.raw`[^\s/]+(?:, [^\s/]+)*`),
   CLAIM: often(String.raw`\S+/\S+`),
   PROVIDERID: often(String.raw`\S+:/\S+`),
   'PHASE|PROGRESS': often('[A-Z][A-Za-z]+'),
   HEALTH: often('[A-Z][A-Za-z_]+'),
   REASON: often(String.raw`[A-Z]\w+`),
-  'MESSAGE|DISPLAY|SCHEDULE|TARGETS|OS-IMAGE|PUBLISHER|REQUEST|LIMIT|USERS|GROUPS|ENDPOINTS': TEXT,
+  'MESSAGE|DISPLAY|SCHEDULE|TARGETS|OS-IMAGE|PUBLISHER|REQUEST|LIMIT|ENDPOINTS': TEXT,
   SERVICEACCOUNTS: often(String.raw`\S*/\S+(?:, \S*/\S+)*`),
 }).map(([names, shape]) => ({ names: new RegExp(`^(?:${names})$`), shape }));
 
@@ -122,9 +125,10 @@ function fitWords(words: readonly string[], shapes: readonly Shape[]): Fit | und
     const key = word * MOST_COLUMNS + column;
     if (best.has(key)) return best.get(key);
     const left = words.length - word;
-    const widths = column === shapes.length - 1 ? [left] : [...Array(Math.min(left, WIDEST) + 1).keys()].reverse();
+    const isLast = column === shapes.length - 1;
+    const widest = isLast ? left : Math.min(left, shape.pattern || shape.isText ? WIDEST : 1);
     let cheapest: Fit | undefined;
-    for (const width of widths) {
+    for (let width = widest; width >= (isLast ? left : 0); width--) {
       const value = words.slice(word, word + width).join(' ');
       const own = costOf(shape, value, width);
       const rest = own === undefined ? undefined : from(column + 1, word + width);

@@ -11,8 +11,9 @@ const PRINTERS = Object.entries({ ...WORKLOAD_PRINTERS, ...BUILT_IN_PRINTERS, ..
   ([name, printer]) => ({ kind: Kinds[name as keyof typeof Kinds], printer }),
 );
 
-export const printerOf = (kind: GroupKind): Printer | undefined =>
-  PRINTERS.find((known) => kindKey(known.kind) === kindKey(kind))?.printer;
+const BY_KIND = new Map(PRINTERS.map(({ kind, printer }) => [kindKey(kind), printer]));
+
+export const printerOf = (kind: GroupKind): Printer | undefined => BY_KIND.get(kindKey(kind));
 
 export const hasSignsOf = ({ signs = [] }: Printer, columns: readonly string[]): boolean =>
   signs.some((sign) => sign.split(',').every((column) => columns.includes(column)));

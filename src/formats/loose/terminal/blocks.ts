@@ -12,12 +12,13 @@ import type { Line } from './transcript.ts';
 type Content = { type: 'documents' | 'description' | 'rows' | 'fragment' | 'text' } | { type: 'table'; table: Table };
 
 /** A stretch of output of one form. `command` is unset where prose stands between it and the last command. */
-export type Block = Content & { readonly lines: readonly Line[]; readonly command?: Command };
+export type Block = Content & { readonly lines: readonly Line[]; command?: Command };
 
 type Found = Content & { end: number };
 
 /** How much prose may stand between a command and its output, as in "gives this:". */
 const INTRODUCTION = 2;
+const PRINTS_OBJECTS = /^(?:get|events|describe)$/;
 
 /** Finds the output within what follows a command, and leaves out the prose. */
 export function splitBlocks({ command, output: lines }: Exchange): Block[] {
@@ -58,21 +59,18 @@ class Finder {
   blockAt(at: number, command: Command | undefined, isDirect: boolean): Found | undefined {
     const text = this.textAt(at);
     const verb = command?.call?.verb;
-    const isOutput =
-      command && (isDirect || (!command.isMentioned && !isProse(text) && !isBlank(this.lines[at - 1] ?? { text: '' })));
+    const follows = command?.isMentioned === false && this.textAt(at - 1).trim() !== '';
+    const isOutput = command && (isDirect || (follows && !isProse(text)));
     if (verb === 'logs' && (isOutput || isLogLine(text) || isMessage(text)))
       return { type: 'text', end: this.endOfText(at, true) };
 
     const isSieved = command?.filters.some(([program]) => program !== 'head') && command.call?.flags.has('output');
     const structured = this.structureAt(at, Boolean(isSieved));
     if (structured) return structured;
-    if (
-      command &&
-      (isOutput || !isProse(text)) &&
-      !isMessage(text) &&
-      (verb === 'get' || verb === 'events' || verb === 'describe')
-    )
-      return this.answerAt(at, command);
+    // The client writes warnings and its own log lines before its answer.
+    const isAside = isMessage(text) || /^[IWE]\d{4} /.test(text);
+    if (isAside && PRINTS_OBJECTS.test(verb ?? '') && !isEventRow(text)) return { type: 'text', end: at + 1 };
+    if (command && (isOutput || !isProse(text)) && PRINTS_OBJECTS.test(verb ?? '')) return this.answerAt(at, command);
     if (kindOfRow(text)) return { type: 'rows', end: this.endWhile(at, (line) => kindOfRow(line) !== undefined) };
     if (isOutput || isLogLine(text) || isMessage(text) || isEventRow(text))
       return { type: 'text', end: this.endOfText(at, false) };

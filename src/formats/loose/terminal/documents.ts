@@ -2,7 +2,7 @@ import { Document, Sketch, splitDocuments, type DocumentContext, type Part } fro
 import { follow, parsePath, scalarAt } from '../json-path.ts';
 import type { Command } from './exchanges.ts';
 import { dedent, indentOf, isBlank, isEllipsis, isMessage } from './line-shapes.ts';
-import type { Line, Transcript } from './transcript.ts';
+import { Line, type Transcript } from './transcript.ts';
 
 const YAML_LINE = /^(?:[a-z][\w./-]*:(?: |$)|- |---|#)/;
 
@@ -64,8 +64,8 @@ export function readDocuments(
     return line.with('status:');
   });
   const closers = /^[{[]$/.test(lines[0]?.text ?? '') ? missingClosers(mended) : '';
-  const bytes = Buffer.concat([transcript.join(mended), Buffer.from(closers)]);
-  const parts: Part[] = [...splitDocuments(bytes, context, lines[0]?.number)];
+  if (closers) mended.push(new Line(transcript, (lines.at(-1)?.number ?? 0) + 1, closers));
+  const parts: Part[] = [...splitDocuments(transcript.join(mended), context, lines[0]?.number)];
   return { parts, isAbridged: isFiltered || closers !== '' || lines.some(isGap) };
 }
 

@@ -1,7 +1,7 @@
 import { isName, isSet, normalize, parseCall, type Call } from './kubectl.ts';
 import { indentOf, isBlank, isLogLine } from './line-shapes.ts';
-import { findPrompt, isBareCall, namespaceInPrompt, type Prompted } from './prompts.ts';
-import { parseShell, type Pipeline } from './shell.ts';
+import { findPrompt, namespaceInPrompt, type Prompted } from './prompts.ts';
+import { LONGEST_COMMAND, parseShell, type Pipeline } from './shell.ts';
 import type { Line } from './transcript.ts';
 
 /** The namespace that commands ran in. Those that share an unknown one share this object, so one clue serves all. */
@@ -32,43 +32,53 @@ export interface Exchange {
   readonly output: Line[];
 }
 
+const CONTINUED = /(?:\\| [`|])$/;
 const PASSES_EVERYTHING = /^(?:sort|column|less|more|cat|bat|tee|Out-String|Out-File|Out-Host)$/i;
 
 export function splitExchanges(lines: readonly Line[]): Exchange[] {
   const shell = new Shell();
   let exchange: Exchange = { input: [], output: [] };
   const exchanges = [exchange];
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at];
-    const found = line && promptOn(line, lines[at - 1]);
+  let margin = 0;
+  for (let at = 0, line = lines[at]; line; line = lines[++at]) {
+    const found = promptOn(line, isBlank(lines[at - 1] ?? line.with('')) || indentOf(line.text) === margin);
     if (!found) {
-      if (line) exchange.output.push(line);
+      exchange.output.push(line);
       continue;
     }
     if (found.before.trim()) exchange.output.push(line.with(found.before.trimEnd()));
     shell.learnFrom(exchange);
+    margin = indentOf(line.text);
 
     let typed = found.typed;
-    while (/(?:\\| [`|])$/.test(typed) && typed.length < 4000 && at + 1 < lines.length)
+    while (CONTINUED.test(typed) && typed.length < LONGEST_COMMAND && at + 1 < lines.length)
       typed = `${typed.replace(/[\\`]$/, '').trimEnd()} ${lines[++at]?.text.trim() ?? ''}`;
     const { command, heredoc } = shell.run(line.with(typed), found);
-    exchanges.push((exchange = { command, input: [line.with(found.prompt)], output: [] }));
-    for (let next = lines[at + 1]; heredoc && next && !promptOn(next, undefined); next = lines[at + 1]) {
-      exchange.input.push(next);
-      at++;
-      if (next.text.endsWith(heredoc)) break;
-    }
+    const body = heredoc ? hereDocument(lines, at + 1, heredoc) : [];
+    at += body.length;
+    exchanges.push((exchange = { command, input: [line.with(found.prompt), ...body], output: [] }));
   }
+  shell.learnFrom(exchange);
   return exchanges;
 }
 
-function promptOn({ text }: Line, previous: Line | undefined): Prompted | undefined {
-  const isIndented = indentOf(text) > 0;
-  const opensBlock = !previous || isBlank(previous);
-  if (isIndented && opensBlock && indentOf(text) <= 4 && isBareCall(text)) return findPrompt(text.trimStart(), false);
-  const isCode = (isIndented && !/^ {1,4}[#%] ?(?:oc|kubectl) /.test(text) && !opensBlock) || isLogLine(text);
-  const found = findPrompt(text, isCode);
-  return found?.isMentioned && /^\S+ {2,}\S|^(?:error|warning|see|use)\b/i.test(text) ? undefined : found;
+function hereDocument(lines: readonly Line[], start: number, delimiter: string): Line[] {
+  const body: Line[] = [];
+  for (let line = lines[start]; line && !line.isFence; line = lines[start + body.length]) {
+    if (findPrompt(line.text, true)) break;
+    body.push(line);
+    if (line.text.endsWith(delimiter)) break;
+  }
+  return body;
+}
+
+/** `mayBeTyped`: it stands where a command could, and not indented within output, as a script in an object does. */
+function promptOn({ text }: Line, mayBeTyped: boolean): Prompted | undefined {
+  const indent = indentOf(text);
+  const isCode = (indent > 0 && !(mayBeTyped && indent <= 4)) || isLogLine(text);
+  const found = findPrompt(isCode ? text : text.trimStart(), isCode);
+  // Rows and errors advise commands, too.
+  return found?.isMentioned && /^\s*\S+ {2,}\S|^(?:error|warning|see|use)\b/i.test(text) ? undefined : found;
 }
 
 /** What earlier commands have set for later ones. */

@@ -21,13 +21,8 @@ export class Ledger {
     private readonly survey: Survey,
   ) {}
 
-  add(sightings: readonly Sighting[], scope: Scope): void {
-    const [first] = sightings;
-    if (first?.namespace) append(this.named, scope, first.namespace);
-    this.addMissing(sightings, scope);
-  }
-
-  addMissing(entries: readonly (Sighting | Missing)[], scope: Scope): void {
+  add(entries: readonly (Sighting | Missing)[], scope: Scope): void {
+    if (entries[0]?.namespace) append(this.named, scope, entries[0].namespace);
     for (const entry of entries) {
       const namespace = entry.namespace ?? scope.namespace;
       if (namespace || !entry.kind.namespaced) this.record(entry, namespace);
@@ -56,6 +51,11 @@ export class Ledger {
     const confidence = isMentioned || (!isEverywhere && this.inferred.has(scope)) ? 'likely' : 'proven';
     const namespace = isEverywhere ? undefined : scope.namespace;
     this.records.listings.push({ source: this.source, line, kind, namespace, confidence, evidence });
+  }
+
+  /** Objects that were there until this command ran. */
+  addGone(sightings: readonly Sighting[], { line, scope }: Command): void {
+    for (const { kind, name, namespace } of sightings) this.record({ kind, name, line }, namespace ?? scope.namespace);
   }
 
   private record(entry: Sighting | Missing, namespace: string | undefined): void {

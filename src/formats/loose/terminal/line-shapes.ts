@@ -1,6 +1,6 @@
 import type { Line } from './transcript.ts';
 
-export const isBlank = ({ text }: Pick<Line, 'text'>): boolean => text.trim() === '';
+export const isBlank = ({ text }: Line): boolean => text.trim() === '';
 
 export const indentOf = (text: string): number => Math.max(0, text.search(/\S/));
 
@@ -36,12 +36,12 @@ const STAMPED = [
 export const isLogLine = (text: string): boolean => STAMPED.some((pattern) => pattern.test(text.trimStart()));
 
 const CLIENT_MESSAGE =
-  /^(?:Error from server|[Ee]rror:|error when evicting|evicting pods? |Unable to connect to the server|The connection to the server|No resources found|There are pending (?:pods|nodes)|panic:|Traceback \(|Exception in thread|Warning {1,8}[A-Z]\w{2,60} |(?:node|pod)\/\S{1,253} (?:already )?(?:cordoned|uncordoned|drained|evicted)$)/;
+  /^(?:Error from server|[Ee]rror:|Warning: |WARNING: |error when evicting|evicting pods? |Unable to connect to the server|The connection to the server|No resources found|There are pending (?:pods|nodes)|panic:|Traceback \(|Exception in thread|(?:Warning|Normal) {1,8}[A-Z]\w{2,60} {1,40}[\d<]|(?:node|pod)\/\S{1,253} (?:already )?(?:cordoned|uncordoned|drained|evicted)$)/;
 
 /** What kubectl, or a dying program, prints without a timestamp. */
 export const isMessage = (text: string): boolean => CLIENT_MESSAGE.test(text.trimStart());
 
-const MACHINE_TEXT = /[=\\{}]|:\d|: ["'/]|\w\(|^\s/;
+const MACHINE_TEXT = /[=\\{}]|:\d|: ["'/]|\w\(|^\s|: [^:]{1,80}: /;
 const ERROR_OPENING =
   /^(?:\w{0,60}(?:error|exception)|fatal|failed|panic|unable|cannot|could not|caused by|warning)\b/i;
 

@@ -33,3 +33,27 @@ export function kindsListedBy({ call, filters }: Command, kinds: KindFinder): Ki
       .filter(({ kind }) => kind !== Kinds.Event.kind)
   );
 }
+
+/**
+ * A filtered listing proves nothing about objects in general. But when the very same command is run again, and picks
+ * by name or label alone, an object that it showed before and shows no more is gone.
+ */
+export function wouldShowAgain({ call, filters }: Command, name: string): boolean {
+  if (
+    call?.verb !== 'get' ||
+    call.operands.length !== 1 ||
+    ['field-selector', 'watch'].some((flag) => isSet(call, flag))
+  )
+    return false;
+  return filters.every(([program = '', ...words]) => {
+    const [options, patterns] = [
+      words.filter((word) => word.startsWith('-')),
+      words.filter((word) => !word.startsWith('-')),
+    ];
+    const isPlain =
+      /^(?:e?grep|findstr|Select-String|sls)$/.test(program) && options.every((option) => /^-[iEe]+$/.test(option));
+    return (
+      isPlain && patterns.flatMap((pattern) => pattern.split(/\\?\|| /)).some((text) => text && name.includes(text))
+    );
+  });
+}

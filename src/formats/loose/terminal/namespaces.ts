@@ -1,4 +1,4 @@
-import { append, isKind, type GroupKind } from '../../../contract/index.ts';
+import { groupBy, isKind, type GroupKind } from '../../../contract/index.ts';
 import { Kinds } from '../../../kube/kinds.ts';
 import { theOnly, type Survey } from '../survey.ts';
 
@@ -13,9 +13,19 @@ const POD_MENTIONS = [
   `/containerLogs/(?<namespace>${NAMESPACE})/(?<pod>${NAME})`,
 ].map((source) => new RegExp(source, 'g'));
 
+interface Mention {
+  readonly pod: string;
+  readonly namespace: string;
+}
+
+export const podsMentionedIn = (text: string): Mention[] =>
+  POD_MENTIONS.flatMap((pattern) => [...text.matchAll(pattern)]).map(
+    ({ groups: { pod = '', namespace = '' } = {} }) => ({ pod, namespace }),
+  );
+
 /** Tells the namespace of an object that was shown without one. */
 export class NamespaceClues {
-  private mentions: Map<string, string[]> | undefined;
+  private mentions: Map<string, Mention[]> | undefined;
 
   constructor(
     private readonly survey: Survey,
@@ -27,13 +37,7 @@ export class NamespaceClues {
   }
 
   private ofPod(name: string): string | undefined {
-    if (!this.mentions) {
-      this.mentions = new Map();
-      for (const { groups: { pod = '', namespace = '' } = {} } of POD_MENTIONS.flatMap((pattern) => [
-        ...this.text.matchAll(pattern),
-      ]))
-        append(this.mentions, pod, namespace);
-    }
-    return theOnly(this.mentions.get(name) ?? []);
+    this.mentions ??= groupBy(podsMentionedIn(this.text), ({ pod }) => pod);
+    return theOnly(this.mentions.get(name)?.map(({ namespace }) => namespace) ?? []);
   }
 }

@@ -1,15 +1,11 @@
 import type { LogRecord } from '../../../cluster/index.ts';
 import { groupBy, type LogOrigin } from '../../../contract/index.ts';
-import type { Intake } from '../../intake.ts';
+
 import type { Block } from './blocks.ts';
 import type { Command } from './exchanges.ts';
+import type { Paste } from './interpreter.ts';
 import { originOfOutput, type Surroundings } from './origins.ts';
-import type { Line, Transcript } from './transcript.ts';
-
-interface Setting extends Surroundings {
-  readonly intake: Intake;
-  readonly transcript: Transcript;
-}
+import type { Line } from './transcript.ts';
 
 interface Output {
   readonly lines: readonly Line[];
@@ -21,18 +17,13 @@ const OPENING = 20;
 const PREFIX = /^\[pod\/([^/\]]+)\/([^\]]+)\] /;
 
 /** Records the commands, and as logs the `texts` that were not read as objects. */
-export function recordOutputs(
-  setting: Setting,
-  commands: readonly Command[],
-  texts: readonly Block[],
-  all: readonly Block[],
-): void {
-  const { intake, transcript } = setting;
+export function recordOutputs(paste: Paste, texts: readonly Block[], around: Surroundings): void {
+  const { intake, transcript, commands, blocks } = paste;
   const outputs = texts.flatMap(({ lines, command }) => {
     const origin = originOfOutput(
       command,
       lines.slice(0, OPENING).map(({ text }) => text.trim()),
-      setting,
+      around,
     );
     return splitByPrefix({ lines, origin, command });
   });
@@ -49,7 +40,7 @@ export function recordOutputs(
     logs.set(command, log.end());
   }
 
-  const answered = groupBy(all, ({ command }) => command);
+  const answered = groupBy(blocks, ({ command }) => command);
   for (const command of commands.filter((one) => !one.isMentioned || answered.has(one))) {
     const { argv, line } = command;
     intake

@@ -40,6 +40,8 @@ const QUOTED_CALL = new RegExp(
 );
 const INTRODUCED_CALL = new RegExp(String.raw`(?:^| )(${CALL}[ -~]{0,200}):$`);
 
+const WATCH_HEADER = /^(Every [\d.,]{1,6}s: )(\S+(?: \S+){0,40})/;
+
 /** The longest stretch of a line in which a prompt is looked for. */
 const REACH = 2000;
 
@@ -51,6 +53,8 @@ export function findPrompt(line: string, isCode: boolean): Prompted | undefined 
     prompt: line.slice(start, end),
     typed: line.slice(end).trim(),
   });
+  const [, watch, watched] = WATCH_HEADER.exec(text) ?? [];
+  if (watch && watched) return { before: '', prompt: watch, typed: watched };
   const opening = OPENING.exec(text) ?? ROOT_PROMPT.exec(text);
   const call = isCode ? null : CALL_AFTER_SIGN.exec(text);
   if (opening && (!call || opening[0].length > call.index || /[|;&]/.test(text.slice(0, call.index))))
@@ -71,9 +75,6 @@ function startOfPrompt(text: string, sign: number): number {
   const end = ends.at(-1) ?? 0;
   return /^\S*$/.test(text.slice(end, sign)) && text.slice(0, end).split(/\s+/).length > 2 ? end : 0;
 }
-
-/** An indented command without a prompt, as Markdown has it. Scripts within objects look the same. */
-export const isBareCall = (text: string): boolean => BARE_CALL.test(text.slice(0, REACH).trimStart());
 
 /** The namespace that kube-ps1, Starship and their like show. */
 export function namespaceInPrompt(prompt: string): string | undefined {

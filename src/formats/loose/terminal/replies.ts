@@ -37,6 +37,9 @@ export function readReplies(
     command?.call?.verb === 'delete' &&
     !command.call.flags.has('wait') &&
     !command.call.flags.has('dry-run');
+  // What a container prints may be about any cluster, at any time.
+  const verb = command?.call?.verb;
+  if (/^(?:logs|exec|rsh)$/.test(verb ?? '') && lines.length > 1) return replies;
   for (const line of lines) {
     const text = line.text.trim().replace(/[“”]/g, '"');
     const resource = UNSERVED.exec(text)?.[1];

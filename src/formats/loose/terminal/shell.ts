@@ -9,11 +9,11 @@ export interface Pipeline {
 }
 
 const TOKEN = /\s*(?:(\|\||&&|[|;]|[12&]?>>?(?:&[12])?|<<-?)|((?:'[^']*'?|"[^"]*"?|\$\([^)]*\)?|[^\s|;'">]|&(?!&))+))/y;
-const LONGEST = 4000;
+export const LONGEST_COMMAND = 4000;
 
 /** Splits a command line as a shell would, as far as reading its output needs. */
 export function parseShell(typed: string, variables: ReadonlyMap<string, string>): Pipeline[] {
-  const text = undoTypography(typed.slice(0, LONGEST));
+  const text = undoTypography(typed.slice(0, LONGEST_COMMAND));
   let pipeline: Pipeline = { stages: [[]] };
   const pipelines = [pipeline];
   let pending: string | undefined;
