@@ -47,8 +47,8 @@ export function splitExchanges(lines: readonly Line[]): Exchange[] {
       continue;
     }
     if (found.before.trim()) exchange.output.push(line.with(found.before.trimEnd()));
+    else margin = indentOf(line.text);
     shell.learnFrom(exchange);
-    margin = indentOf(line.text);
 
     let typed = found.typed;
     while (CONTINUED.test(typed) && typed.length < LONGEST_COMMAND && at + 1 < lines.length)
@@ -77,6 +77,7 @@ function promptOn({ text }: Line, mayBeTyped: boolean): Prompted | undefined {
   const indent = indentOf(text);
   const isCode = (indent > 0 && !(mayBeTyped && indent <= 4)) || isLogLine(text);
   const found = findPrompt(isCode ? text : text.trimStart(), isCode);
+  if (found?.before && !isCode) return { ...found, before: text.slice(0, indent) + found.before };
   // Rows and errors advise commands, too.
   return found?.isMentioned && /^\s*\S+ {2,}\S|^(?:error|warning|see|use)\b/i.test(text) ? undefined : found;
 }
