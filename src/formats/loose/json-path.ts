@@ -8,10 +8,7 @@ const STEP =
 
 /** Reads a JSONPath, or a jq path, that leads to one place. Anything richer gives `undefined`. */
 export function parsePath(expression: string): Step[] | undefined {
-  const text = expression
-    .replace(/\{"\\n"\}$/, '')
-    .replace(/^\{(.*)\}$/, '$1')
-    .replace(/^\$?(?=\w)|^\$/, (start) => (start ? '' : '.'));
+  const text = expression.replace(/^\{(.*)\}$/, '$1').replace(/^\$?(?=\w)|^\$/, (start) => (start ? '' : '.'));
   const steps: Step[] = [];
   for (STEP.lastIndex = 0; STEP.lastIndex < text.length;) {
     const match = STEP.exec(text);

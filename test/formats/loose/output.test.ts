@@ -72,6 +72,35 @@ describe('pasted YAML and JSON', () => {
     expect((await read(lines(`${GET} ${option}`, output))).object('db-0').at(path).value).toEqual(value);
   });
 
+  it.each([
+    [`${GET} -o yaml | tail -4`, '    message: no disk', '      is left', '    status: "False"', '    type: Ready'],
+    [
+      `${GET} -o json | jq '.status.conditions[] | select(.status=="False")'`,
+      '{',
+      '  "message": "no disk is left",',
+      '  "status": "False",',
+      '  "type": "Ready"',
+      '}',
+    ],
+    [
+      '$ kubectl describe queue db-0 -n shop | grep -A2 Message',
+      '    Message:  no disk is left',
+      '    Status:   False',
+      '    Type:     Ready',
+    ],
+  ])('%s gives the conditions that it shows', async (...text) => {
+    expect(conditionsOf((await read(lines(text))).object('db-0'))).toEqual({
+      Ready: { status: 'False', message: 'no disk is left' },
+    });
+  });
+
+  it('gives one field for each line of a JSONPath', async () => {
+    const { object } = await read(
+      lines(`${GET} -o jsonpath='{.spec.nodeName}{"\\n"}{.metadata.finalizers}'`, 'n1', '["a/b"]'),
+    );
+    expect(object('db-0').root.value).toMatchObject({ spec: { nodeName: 'n1' }, metadata: { finalizers: ['a/b'] } });
+  });
+
   it('that somebody wrote is not state', async () => {
     const { names } = await read(
       lines(
@@ -156,6 +185,11 @@ describe('a pasted log', () => {
     ['sudo journalctl -xeu kubelet', { type: 'journal', unit: 'kubelet' }],
   ])('of %s has its writer', async (command, origin) => {
     expect(await originOf('$ kubectl get pods -n shop', PODS, `$ ${command}`, LINE)).toMatchObject([origin]);
+  });
+
+  it('without a command belongs to the pod that the sentence before it names', async () => {
+    expect(await originOf(PODS, 'Protokoll von db-0:', '```', LINE, '```')).toMatchObject([{ pod: 'db-0' }]);
+    expect(await originOf(PODS, 'And somewhere I saw this:', LINE)).toEqual([{ type: 'unknown' }]);
   });
 
   it('with --prefix is one log for each container', async () => {

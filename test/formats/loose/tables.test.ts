@@ -166,6 +166,28 @@ describe('a custom resource', () => {
     expect(conditionsOf(object).Ready).toEqual({ status: 'False', message: 'upstream is not reachable' });
   });
 
+  it('is not taken for a known kind of the same name', async () => {
+    const object = await only(
+      '$ kubectl get clusters -n m',
+      'NAME   AGE   INSTANCES   STATUS',
+      'pg     9d    3           Failing',
+    );
+    expect([object.kind, object.group, object.at('status.phase').string()]).toEqual(['Cluster', '', 'Failing']);
+  });
+
+  it('is found by xargs over every resource', async () => {
+    const { names } = await read(
+      lines(
+        '$ kubectl api-resources -o name | xargs -n 1 kubectl get --show-kind -n old',
+        'NAME   AGE',
+        'topic.example.com/a   9d',
+        'NAME   AGE',
+        'user.example.com/b   9d',
+      ),
+    );
+    expect(names).toEqual(['Topic old/a', 'User old/b']);
+  });
+
   it('is read by the printer columns of its CRD', async () => {
     const crd = {
       apiVersion: 'apiextensions.k8s.io/v1',

@@ -1,5 +1,6 @@
 import type { Sketch } from '../../../documents/index.ts';
 import { scalarAt } from '../json-path.ts';
+import { indentOf } from '../terminal/line-shapes.ts';
 import { METADATA, drawAll } from './drawing.ts';
 import type { Entry } from './tree.ts';
 
@@ -32,7 +33,8 @@ export function drawGeneric(object: Sketch, root: Entry, isWhole: boolean): void
     if (entry.key === 'Metadata') drawMetadata(object, entry, isWhole);
     else if (entry.key === 'Conditions') drawEntry(object.at('status'), entry, ['status'], false);
     else if (METADATA_KEYS.test(entry.key)) drawEntry(object.at('metadata'), entry, ['metadata'], false);
-    else if (entry.key && !IDENTITY.has(entry.key)) drawEntry(object, entry, [], isWhole);
+    else if (entry.key && !IDENTITY.has(entry.key) && indentOf(entry.line.text) === 0)
+      drawEntry(object, entry, [], isWhole);
   }
   if (isWhole) object.lacks('spec', 'status');
 }

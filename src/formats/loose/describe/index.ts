@@ -4,6 +4,7 @@ import { Kinds } from '../../../kube/kinds.ts';
 import { groupOf } from '../../../kube/names.ts';
 import { sightingOfEvent } from '../events.ts';
 import type { KindFinder } from '../kind-finder.ts';
+import { drawScraps } from '../scraps.ts';
 import type { Sighting } from '../sightings.ts';
 import { isName } from '../terminal/kubectl.ts';
 import { dedent, isEllipsis } from '../terminal/line-shapes.ts';
@@ -57,11 +58,14 @@ export function readDescription(shown: readonly Line[], asked: Asked, kinds: Kin
   const isWhole = !isCut && (root.get('Events') !== undefined || isKind(kind, ...WITHOUT_EVENTS));
   const sketch = new Sketch(line);
   const describer = DESCRIBERS.find((known) => kindKey(known.kind) === kindKey(kind))?.describer;
-  if (root.get('API Version') || (!describer && !root.get('Name'))) drawGeneric(sketch, root, isWhole);
+  const isTorn = !root.get('Name');
+  if (root.get('API Version') || (!describer && isTorn)) drawGeneric(sketch, root, isWhole);
   else {
     drawAll(sketch, root, { ...METADATA, ...describer?.drawers }, isWhole);
     describer?.finish?.(sketch, root, isWhole);
   }
+
+  if (isTorn) drawScraps(sketch, lines);
 
   const namespace = root.get('Namespace')?.value || undefined;
   const object = { kind, name, namespace, sketch, line };

@@ -55,6 +55,15 @@ export function originOfName(path: string, survey: Survey, namespace = namespace
   return originOfWriters(narrowed.length > 0 ? narrowed : candidates, phrases, previous);
 }
 
+/** The pod or workload that the sentence before a pasted log names. */
+export function originOfCaption(caption: string, survey: Survey): LogOrigin | undefined {
+  const { byName, byWorkload } = writersIn(survey);
+  const words: string[] = caption.toLowerCase().match(/[a-z0-9]+(?:[.-][a-z0-9]+)*/g) ?? [];
+  const pods = words.flatMap((word) => byName.get(word) ?? []);
+  const writers = pods.length > 0 ? pods : words.flatMap((word) => byWorkload.get(word) ?? []);
+  return originOfWriters([...new Set(writers)], words, words.includes('previous'));
+}
+
 function originOfWriters(
   writers: readonly Writer[],
   phrases: readonly string[],

@@ -10,7 +10,7 @@ import { labelsOf, momentOf, pairOf } from '../values.ts';
 import type { Printer } from './columns.ts';
 import { printerOfDefinition, printerOfSpecification, unknownKind } from './custom.ts';
 import { fitRow, rowOf, type Row } from './layout.ts';
-import { hasSignsOf, kindOfRow, kindOfTable, printerOf } from './printers.ts';
+import { hasSignsOf, isForeignTo, kindOfRow, kindOfTable, printerOf } from './printers.ts';
 import { readRows, type Table } from './table.ts';
 
 /** What a table showed, and whether it left any row out. */
@@ -41,17 +41,21 @@ export class TableReader {
 
   /** The kind that a table is of, where its rows do not each say so. */
   kindOf({ columns, rows }: Table): KindInfo | undefined {
+    const { asked } = this;
     const shown = kindOfTable(columns, rows);
-    if (!this.asked || !shown) return this.asked ?? shown;
-    // `get machines` means another kind on another cluster. An unknown kind may have any columns.
-    const printer = printerOf(this.asked);
-    const isContradicted = printer?.signs && !hasSignsOf(printer, columns) && printerOf(shown)?.signs;
-    return isContradicted ? shown : this.asked;
+    const printer = asked && printerOf(asked);
+    if (!asked || !printer?.signs || hasSignsOf(printer, columns)) return asked ?? shown;
+    // `get machines` and `get clusters` mean another kind on another cluster.
+    if (shown && printerOf(shown)?.signs) return shown;
+    const isAmbiguous =
+      asked.group.includes('.') && !this.call?.operands[0]?.includes('.') && !this.kinds.definitionOf(asked);
+    return isAmbiguous && isForeignTo(printer, columns) ? { ...asked, group: '' } : asked;
   }
 
   read(table: Table, kind = this.kindOf(table)): Tabled {
     const sightings = table.rows.map((row) => this.readRow(row, table.columns, kind)).filter(isDefined);
-    return { sightings, isWhole: table.isWhole && sightings.length === table.rows.length };
+    const isAsked = !this.asked || kind === this.asked;
+    return { sightings, isWhole: table.isWhole && isAsked && sightings.length === table.rows.length };
   }
 
   /** Rows whose header was cut off or suppressed. Each is tried against the layouts of its kind. */

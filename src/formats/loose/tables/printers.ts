@@ -18,6 +18,13 @@ export const printerOf = (kind: GroupKind): Printer | undefined => BY_KIND.get(k
 export const hasSignsOf = ({ signs = [] }: Printer, columns: readonly string[]): boolean =>
   signs.some((sign) => sign.split(',').every((column) => columns.includes(column)));
 
+/** Several columns, and none that this kind prints. */
+export function isForeignTo({ signs = [], layouts = [] }: Printer, columns: readonly string[]): boolean {
+  const own = new Set([...signs, ...layouts].flatMap((header) => header.split(',')));
+  const telling = columns.filter((column) => !/^(?:NAME|NAMESPACE|AGE|LABELS)$/.test(column));
+  return telling.length > 1 && !telling.some((column) => own.has(column));
+}
+
 /** Kinds whose header is too plain to tell them, but whose cells do. */
 const BY_CELLS: readonly [kind: KindInfo, header: string, column: string, pattern: RegExp][] = [
   [Kinds.Namespace, 'NAME,STATUS,AGE', 'STATUS', /^(?:Active|Terminating)$/],

@@ -12,7 +12,12 @@ import type { Line } from './transcript.ts';
 type Content = { type: 'documents' | 'description' | 'rows' | 'fragment' | 'text' } | { type: 'table'; table: Table };
 
 /** A stretch of output of one form. `command` is unset where prose stands between it and the last command. */
-export type Block = Content & { readonly lines: readonly Line[]; command?: Command };
+export type Block = Content & {
+  readonly lines: readonly Line[];
+  command?: Command;
+  /** The line of prose that leads up to it. */
+  readonly caption?: string;
+};
 
 type Found = Content & { end: number };
 
@@ -26,16 +31,18 @@ export function splitBlocks({ command, output: lines }: Exchange): Block[] {
   const finder = new Finder(lines);
   let asking = command?.redirect && !isMessage(lines[0]?.text ?? '') ? undefined : command;
   let prose = 0;
+  let caption: string | undefined;
   for (let at = 0, line = lines[at]; line; line = lines[at]) {
     const isFenced =
       lines[at - 1]?.isFence === true && (lines[at - 2]?.isFence === true || command?.isMentioned === true);
     const isDirect = blocks.length === 0 && ((at === 0 && !command?.isMentioned) || isFenced);
     const found = isBlank(line) ? undefined : finder.blockAt(at, asking, isDirect);
-    if (found) blocks.push({ ...found, lines: lines.slice(at, found.end), command: asking });
+    if (found) blocks.push({ ...found, lines: lines.slice(at, found.end), command: asking, caption });
     else if (!isBlank(line) || line.isFence) {
       prose += Number(!line.isFence);
       if (blocks.length > 0 || prose > INTRODUCTION) asking = undefined;
     }
+    if (!isBlank(line)) caption = found ? undefined : line.text;
     if (found && !mayPrintMore(asking, found)) asking = undefined;
     at = found?.end ?? at + 1;
   }
@@ -46,7 +53,7 @@ export function splitBlocks({ command, output: lines }: Exchange): Block[] {
 const mayPrintMore = (command: Command | undefined, { type }: Found) =>
   type !== 'table' ||
   command?.call?.verb !== 'get' ||
-  /^all$|[,/]/.test(command.call.operands[0] ?? '') ||
+  /^(?:all)?$|[,/$]/.test(command.call.operands[0] ?? '') ||
   command.call.operands.length > 2;
 
 class Finder {

@@ -1,6 +1,5 @@
-import { Document, Sketch, splitDocuments, type DocumentContext, type Part } from '../../../documents/index.ts';
-import { follow, parsePath, scalarAt } from '../json-path.ts';
-import type { Command } from './exchanges.ts';
+import { splitDocuments, type DocumentContext, type Part } from '../../../documents/index.ts';
+
 import { dedent, indentOf, isBlank, isEllipsis, isMessage } from './line-shapes.ts';
 import { Line, type Transcript } from './transcript.ts';
 
@@ -77,69 +76,4 @@ function missingClosers(lines: readonly Line[]): string {
     if (/[{[]$/.test(text)) open.push(text.endsWith('{') ? '}' : ']');
   }
   return open.reverse().join('');
-}
-
-/** Where a key belongs that `grep` or `tail` has parted from its parent. */
-const PARENTS = new Map(
-  Object.entries({
-    metadata: 'annotations deletionTimestamp finalizers labels ownerReferences',
-    spec: 'nodeName nodeSelector taints tolerations unschedulable',
-    status: 'conditions containerStatuses initContainerStatuses phase',
-  }).flatMap(([parent, keys]) => keys.split(' ').map((key) => [key, parent] as const)),
-);
-
-/** The part of one object that a JSONPath, jq or `grep` let through. */
-export function readFragment(
-  lines: readonly Line[],
-  command: Command,
-  transcript: Transcript,
-  context: DocumentContext,
-) {
-  const [first] = lines;
-  if (!first) return undefined;
-  const sketch = new Sketch(first);
-  const parse = (part: readonly Line[], abridged: boolean) => {
-    const text = transcript.join(dedent(part)).toString();
-    // A fragment that cannot be read is still there as text, so nothing is lost.
-    const document = new Document({ ...context, onDamage: () => undefined }, { text, line: part[0]?.number ?? 1 });
-    return Object.assign(document, { abridged }).root;
-  };
-
-  const steps = pathOf(command);
-  if (steps && lines.length === 1 && !/^[[{]|^\w+: /.test(first.text)) {
-    follow(sketch, steps).set(
-      [],
-      first.text === 'null' ? null : scalarAt(steps, first.text.replace(/^["']|["']$/g, '')),
-    );
-  } else if (steps?.every((step) => typeof step === 'string')) {
-    const part = parse(lines, false);
-    if (part.keys().length > 0) sketch.graft(steps, part);
-  } else if (command.call?.flags.get('output') === 'yaml') {
-    for (const { path, part } of knownKeysIn(lines)) {
-      const shown = parse(part, true).child(path.at(-1) ?? '');
-      if (shown && shown.shape !== 'nothing') sketch.graft(path, shown);
-    }
-  }
-  return sketch.keys().length > 0 ? sketch : undefined;
-}
-
-function pathOf({ call, filters }: Command) {
-  const [program = '', ...options] = filters[0] ?? [];
-  const query =
-    /^(?:jq|yq)$/.test(program) && filters.length === 1 ? options.find((word) => word.startsWith('.')) : undefined;
-  const template = filters.length === 0 ? /^jsonpath=(.+)/.exec(call?.flags.get('output') ?? '')?.[1] : undefined;
-  return parsePath(query ?? template ?? '');
-}
-
-function* knownKeysIn(lines: readonly Line[]): Generator<{ path: string[]; part: readonly Line[] }> {
-  for (let at = 0; at < lines.length; at++) {
-    const [, margin = '', key = ''] = /^( {2})?(\w+):/.exec(lines[at]?.text ?? '') ?? [];
-    const parent = PARENTS.get(key);
-    const path = margin ? parent && [parent, key] : ['metadata', 'spec', 'status'].includes(key) && [key];
-    if (!path) continue;
-    const start = at;
-    const isUnder = (text = '') => text.startsWith(`${margin} `) || text.startsWith(`${margin}- `);
-    while (isUnder(lines[at + 1]?.text)) at++;
-    yield { path, part: lines.slice(start, at + 1) };
-  }
 }

@@ -1,4 +1,4 @@
-import { isName, isSet, normalize, parseCall, type Call } from './kubectl.ts';
+import { CLIENTS, isName, isSet, normalize, parseCall, type Call } from './kubectl.ts';
 import { indentOf, isBlank, isLogLine } from './line-shapes.ts';
 import { findPrompt, namespaceInPrompt, type Prompted } from './prompts.ts';
 import { LONGEST_COMMAND, parseShell, type Pipeline } from './shell.ts';
@@ -108,17 +108,20 @@ class Shell {
       const project = /^(?:Now using|Already on|Using) project "([a-z0-9-]+)"/.exec(text)?.[1];
       if (project) this.enter(project);
       const searched = /^No resources found in ([a-z0-9-]+) namespace/.exec(text)?.[1];
-      if (command && searched) command.scope.namespace ??= searched;
+      if (command?.call && searched) command.scope.namespace ??= searched;
     }
   }
 
-  private read({ stages: [words = [], ...rest], redirect }: Pipeline, line: Line, isMentioned: boolean): Command {
+  private read({ stages, redirect }: Pipeline, line: Line, isMentioned: boolean): Command {
+    // What `xargs` runs makes the output, and what fed it counts as a filter.
+    const fed = stages.find(([program, ...rest]) => program === 'xargs' && rest.some((word) => CLIENTS.includes(word)));
+    const [words = [], ...rest] = fed ? [fed, ['xargs']] : stages;
     const argv = normalize(words, this.aliases);
     const call = parseCall(argv);
     const inline = words.find((word) => word.startsWith('KUBECONFIG='))?.slice('KUBECONFIG='.length);
     const cluster = this.cluster(call?.flags.get('kubeconfig') ?? inline, call?.flags.get('context'));
     const named = call?.flags.get('namespace');
-    const isOwn = named !== undefined || (call && isSet(call, 'all-namespaces'));
+    const isOwn = !call || named !== undefined || isSet(call, 'all-namespaces');
     const scope = isOwn ? { namespace: named && isName(named) ? named : undefined } : this.scopeIn(cluster);
     const filters = rest.filter(([program = '', ...options]) => !passesEverything(program, options));
     return { line, argv, call, filters, redirect, scope, cluster, isMentioned };

@@ -28,7 +28,20 @@ export const ALIASES: Readonly<Record<string, string>> = {
   klf: 'logs -f',
 };
 
-const WRAPPERS = new Set(['sudo', 'time', 'watch', 'timeout', 'env', 'ssh', 'microk8s', 'k3s', 'k0s', 'minikube', '&']);
+const WRAPPERS = new Set([
+  'sudo',
+  'time',
+  'watch',
+  'timeout',
+  'env',
+  'ssh',
+  'xargs',
+  'microk8s',
+  'k3s',
+  'k0s',
+  'minikube',
+  '&',
+]);
 
 const LONG_NAMES = new Map(
   Object.entries({ n: 'namespace', o: 'output', l: 'selector', c: 'container', L: 'label-columns', f: 'filename' }),

@@ -29,6 +29,8 @@ export function kindsListedBy({ call, filters }: Command, kinds: KindFinder): Ki
       // A user sees only the projects that they may use.
       .resources.filter((resource) => !resource.startsWith('project'))
       .flatMap((resource) => (resource === 'all' ? ALL : kinds.find(resource)))
+      // A short name that nothing explains is no kind.
+      .filter(({ group, plural }) => group !== '' || kinds.known(plural))
       // Events expire, so that a later listing says nothing against an earlier one.
       .filter(({ kind }) => kind !== Kinds.Event.kind)
   );

@@ -1,6 +1,7 @@
 import type { LogRecord } from '../../../cluster/index.ts';
 import { groupBy, type LogOrigin } from '../../../contract/index.ts';
 
+import { originOfCaption } from '../files/log-origin.ts';
 import type { Block } from './blocks.ts';
 import type { Command } from './exchanges.ts';
 import type { Paste } from './interpreter.ts';
@@ -19,12 +20,13 @@ const PREFIX = /^\[pod\/([^/\]]+)\/([^\]]+)\] /;
 /** Records the commands, and as logs the `texts` that were not read as objects. */
 export function recordOutputs(paste: Paste, texts: readonly Block[], around: Surroundings): void {
   const { intake, transcript, commands, blocks } = paste;
-  const outputs = texts.flatMap(({ lines, command }) => {
-    const origin = originOfOutput(
+  const outputs = texts.flatMap(({ lines, command, caption }) => {
+    const told = originOfOutput(
       command,
       lines.slice(0, OPENING).map(({ text }) => text.trim()),
       around,
     );
+    const origin = (told.type === 'unknown' && caption && originOfCaption(caption, around.survey)) || told;
     return splitByPrefix({ lines, origin, command });
   });
   const latest = new Map(outputs.filter(reachesThePresent).map((output) => [writerKey(output), output]));
