@@ -1,11 +1,7 @@
 import {
-  disruptive,
-  isKind,
   isSame,
-  kubectl,
   nameOf,
   problem,
-  qualifiedName,
   ref,
   refOf,
   reversible,
@@ -13,10 +9,9 @@ import {
   type ObjectRef,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { permits, reaches, type Subject } from '../../src/kube/rbac.ts';
+import { permits, reaches } from '../../src/kube/rbac.ts';
 import { auditedChanges } from '../../src/views/audit.ts';
-import { bindingsOf, bindingsTo, rulesOf, type Binding } from '../../src/views/rbac.ts';
-import { backUp } from '../advice/change.ts';
+import { bindingsTo, rulesOf, type Binding } from '../../src/views/rbac.ts';
 import {
   bindingKindFor,
   isBuiltIn,
@@ -24,118 +19,10 @@ import {
   isSideRole,
   kinshipOf,
   permittedBy,
-  workloadsRunningAs,
   type Inquiry,
   type NearMiss,
 } from './inquiry.ts';
-import { addTo, bindingManifest, create, subjectFor } from './manifests.ts';
-
-const grantedBy = (binding: Binding, { accesses }: Inquiry) =>
-  permittedBy(binding, accesses).filter((access) => reaches(binding, access));
-
-/** Its rules may be hidden, as in a table, where only its name can speak for it. */
-const wouldServe = (binding: Binding, inquiry: Inquiry) =>
-  isMost(grantedBy(binding, inquiry), inquiry) ||
-  (binding.hidesRules &&
-    binding.role !== undefined &&
-    kinshipOf(binding.role, inquiry) === 2 &&
-    inquiry.accesses.every((access) => reaches(binding, access)));
-
-const isAllPowerful = ({ rules }: Binding) =>
-  rules.some((rule) => [rule.verbs, rule.apiGroups, rule.resources].every((list) => list.includes('*')));
-
-function misdirected(inquiry: Inquiry, binding: Binding, subject: Binding['subjects'][number] | undefined): NearMiss {
-  const { principal } = inquiry;
-  const { object } = binding;
-  const named = subject
-    ? `${subject.kind} ${qualifiedName({ ...subject, namespace: subject.namespace ?? (subject.kind === 'ServiceAccount' ? binding.namespace : undefined) })}`
-    : 'nobody';
-  const addition = reversible(
-    `Add ${nameOf(principal)} to the binding.${subject ? ` Remove ${named} afterwards, unless something uses it.` : ''}`,
-    addTo(object, 'subjects', [subjectFor(principal)], !subject),
-  );
-  return {
-    id: 'rbac/wrong-subject',
-    root: problem(object, 'misconfigured'),
-    title: `${nameOf(object)} names ${named}, not ${qualifiedName(principal)}`,
-    link: { statement: 'is not among the subjects of the binding that would allow it', evidence: [] },
-    statement: `gives ${binding.role ? nameOf(binding.role) : 'its role'} to ${named} instead of ${nameOf(principal)}`,
-    evidence: [subject?.field ?? object, object.at('roleRef')],
-    isSure: !binding.hidesRules,
-    repair: isAllPowerful(binding) ? [] : [backUp(object), addition],
-    repaired: isAllPowerful(binding) ? [] : binding.hidesRules ? inquiry.accesses : grantedBy(binding, inquiry),
-  };
-}
-
-/** The right name in the wrong namespace, as when a manifest is installed elsewhere, or as the wrong kind of subject. */
-export function wrongNamespace(inquiry: Inquiry): NearMiss | undefined {
-  const { cluster, principal, own } = inquiry;
-  for (const binding of bindingsOf(cluster)) {
-    const subject = binding.subjects.find(({ name }) => name === principal.name);
-    if (!subject || own.includes(binding) || !wouldServe(binding, inquiry)) continue;
-    const isAkin = binding.role !== undefined && kinshipOf(binding.role, inquiry) > 0;
-    const isCommonName = /^(default|controller-manager|operator|controller|manager)$/.test(principal.name);
-    if (isAkin || !isCommonName) return misdirected(inquiry, binding, subject);
-  }
-  return undefined;
-}
-
-const isInUse = ({ cluster }: Inquiry, { kind, name, namespace }: Subject) =>
-  kind !== 'ServiceAccount' || workloadsRunningAs(cluster, ref(Kinds.ServiceAccount, name, namespace)).length > 0;
-
-/** The package's own binding is for another account: either that name is wrong, or the workload's is. */
-export function wrongAccount(inquiry: Inquiry): NearMiss | undefined {
-  const { cluster, principal, own, workloads } = inquiry;
-  for (const binding of bindingsOf(cluster)) {
-    const { role, subjects, hidesSubjects } = binding;
-    if (!role || hidesSubjects || own.includes(binding) || !wouldServe(binding, inquiry)) continue;
-    const kinship = Math.max(kinshipOf(role, inquiry), kinshipOf(binding.object, inquiry));
-    const neighbour = subjects.find(
-      ({ kind, namespace = binding.namespace }) => kind === 'ServiceAccount' && namespace === principal.namespace,
-    );
-    const meant = neighbour && ref(Kinds.ServiceAccount, neighbour.name, principal.namespace);
-    if (!meant) {
-      if (kinship === 2 && !subjects.some((subject) => isInUse(inquiry, subject)))
-        return misdirected(inquiry, binding, subjects[0]);
-      continue;
-    }
-    if (kinship === 0 || workloadsRunningAs(cluster, meant).length > 0) continue;
-    const [workload] = workloads.filter(
-      (one) => kinshipOf(role, { ...inquiry, principal: meant, workloads: [one] }) > 0,
-    );
-    const isWorkloadsFault = principal.name === 'default' && cluster.lookup(meant).status !== 'absent';
-    return workload && isWorkloadsFault
-      ? runsAsDefault(inquiry, binding, workload, meant)
-      : misdirected(inquiry, binding, neighbour);
-  }
-  return undefined;
-}
-
-function runsAsDefault(inquiry: Inquiry, binding: Binding, workload: ObjectRef, meant: ObjectRef): NearMiss {
-  const object = inquiry.cluster.get(workload);
-  const switching = isKind(workload, Kinds.Pod)
-    ? disruptive(`Create the pod again with serviceAccountName: ${meant.name}.`)
-    : disruptive(
-        `Run it as ${meant.name}. This replaces its pods.`,
-        kubectl('set', 'serviceaccount', workload, meant.name),
-      );
-  return {
-    id: 'rbac/wrong-account',
-    root: problem(workload, 'misconfigured', 'serviceAccountName'),
-    title: `${nameOf(workload)} runs as the default account instead of ${meant.name}`,
-    link: {
-      statement: `has no such right, which ${nameOf(binding.object)} gives to ${meant.name}`,
-      evidence: [binding.object.at('subjects')],
-    },
-    statement: `runs as default, while nothing runs as ${meant.name}`,
-    evidence: [
-      object?.at(isKind(workload, Kinds.Pod) ? 'spec.serviceAccountName' : 'spec.template.spec.serviceAccountName'),
-    ],
-    isSure: false,
-    repair: [backUp(workload), switching],
-    repaired: inquiry.accesses,
-  };
-}
+import { bindingManifest, create } from './manifests.ts';
 
 /** A RoleBinding where the request was for another namespace, or for all of them. */
 export function wrongScope(inquiry: Inquiry): NearMiss | undefined {
@@ -173,12 +60,20 @@ export function unboundRoles(inquiry: Inquiry): KubeObject[] {
     accesses.filter(
       (access) => (!role.namespace || role.namespace === access.namespace) && permits(rulesOf(role), access) !== false,
     );
+  const ownGroups = new Set(
+    accesses.flatMap((access) =>
+      access.path === undefined && access.group.includes('.') && !access.group.endsWith('.k8s.io') ? access.group : [],
+    ),
+  );
   const isIdle = (role: KubeObject) => bindingsTo(cluster, role).length === 0;
   // A role that nobody holds and that names the operator's own API group is the operator's, whatever it is called.
   const isOrphan = (role: KubeObject) =>
     inquiry.isComplete &&
     isIdle(role) &&
-    rulesOf(role).rules.some(({ resources }) => resources.some((one) => one.endsWith('/finalizers')));
+    rulesOf(role).rules.some(
+      ({ apiGroups, resources }) =>
+        resources.some((one) => one.endsWith('/finalizers')) || apiGroups.some((group) => ownGroups.has(group)),
+    );
   return [...cluster.list(Kinds.ClusterRole), ...[...namespaces].flatMap((one) => cluster.list(Kinds.Role, one))]
     .filter((role) => !isSideRole(role, inquiry) && !own.some((binding) => binding.role && isSame(binding.role, role)))
     .map((role) => ({ role, kinship: kinshipOf(role, inquiry) }))

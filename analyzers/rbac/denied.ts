@@ -5,43 +5,36 @@ import {
   counted,
   deadEnd,
   defineAnalyzer,
-  disruptive,
   gap,
-  isDefined,
   isKind,
   isSame,
-  kubectl,
   nameOf,
-  readOnly,
+  problem,
+  ref,
   remark,
   reversible,
   ruledOut,
   suspect,
-  type Advice,
   type Claim,
+  type Cluster,
   type Finding,
   type Problem,
 } from '../../src/contract/index.ts';
-import type { Access } from '../../src/kube/api-errors/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { answerTo } from '../../src/views/can-i.ts';
+import { answersOf, answerTo } from '../../src/views/can-i.ts';
 import { complaintSignatures } from '../../src/views/complaints.ts';
 import { describeAccess } from '../../src/views/denials.ts';
 import { managerOf } from '../../src/views/managers.ts';
-import { USER } from '../../src/views/rbac.ts';
-import { collectKinds } from '../advice/collect.ts';
+import { workloadOf } from '../../src/views/owners.ts';
+import { accountUsedBy, principalOf, USER } from '../../src/views/rbac.ts';
 import { restoreThrough, undoneBy } from '../advice/managers.ts';
-import {
-  askedForInVain,
-  missingBinding,
-  unboundRoles,
-  wrongAccount,
-  wrongNamespace,
-  wrongScope,
-} from './binding-misses.ts';
+import { collectRbac, powerful, TOO_MUCH, verification } from './advice.ts';
+import { askedForInVain, missingBinding, unboundRoles, wrongScope } from './binding-misses.ts';
 import { inquire, type Inquiry, type NearMiss } from './inquiry.ts';
-import { canI, grantOnly } from './manifests.ts';
-import { danglingBindings, missingRole, missingRule, notAggregated, wrongRoleRef } from './role-misses.ts';
+import { grantOnly } from './manifests.ts';
+import { danglingBindings, missingRole, wrongRoleRef } from './role-misses.ts';
+import { missingRule, notAggregated } from './rule-misses.ts';
+import { wrongAccount, wrongNamespace } from './subject-misses.ts';
 
 /** From the reading that the objects force to the one that is merely left. */
 const READINGS = [
@@ -66,6 +59,9 @@ export const denied = defineAnalyzer({
   signatures: complaintSignatures,
 
   explain: {
+    crashing: toAskedAccount,
+    'not-ready': toAskedAccount,
+
     *denied(refused, cluster) {
       if (!isKind(refused.object, Kinds.ServiceAccount, USER)) return;
       const inquiry = inquire(cluster, refused.object);
@@ -82,6 +78,20 @@ export const denied = defineAnalyzer({
   },
 });
 
+/** A pod without a log, beside a `can-i` that said no for its account. */
+function* toAskedAccount(trouble: Problem, cluster: Cluster): Iterable<Finding> {
+  const pod = trouble.object;
+  if (answersOf(cluster).length === 0 || cluster.logsOf(pod).length > 0) return;
+  const account =
+    accountUsedBy(cluster, pod) ?? ref(Kinds.ServiceAccount, workloadOf(cluster, pod).name, pod.namespace);
+  const answer = answersOf(cluster).find(
+    ({ user, access }) => isSame(principalOf(user), account) && answerTo(cluster, user, access)?.isAllowed === false,
+  );
+  if (!answer) return;
+  const statement = `runs as an account that may not ${describeAccess(answer.access)}`;
+  yield because(trouble, problem(account, 'denied'), { statement, evidence: answer.evidence, confidence: 'likely' });
+}
+
 function nearestMiss(inquiry: Inquiry): NearMiss | undefined {
   for (const read of READINGS) {
     const miss = read(inquiry);
@@ -90,71 +100,12 @@ function nearestMiss(inquiry: Inquiry): NearMiss | undefined {
   return undefined;
 }
 
-const TOO_MUCH = disruptive(
-  'Do not bind the account to cluster-admin or add wildcards to its role. That hides the fault, and gives the whole cluster to whoever gets into its pods.',
-);
-
-const isPowerful = (access: Access) =>
-  access.path === undefined &&
-  (['*', 'bind', 'escalate', 'impersonate'].includes(access.verb) ||
-    ['*', 'secrets', 'pods/exec', 'nodes/proxy', 'serviceaccounts/token'].includes(access.resource) ||
-    (access.group === 'rbac.authorization.k8s.io' && !['get', 'list', 'watch'].includes(access.verb)));
-
-const powerful = ({ accesses, principal }: Inquiry) =>
-  accesses
-    .filter(isPowerful)
-    .slice(0, 1)
-    .map((access) =>
-      disruptive(
-        `Do not let ${nameOf(principal)} ${describeAccess(access)} unless it is meant to: that right leads to others.`,
-      ),
-    );
-
-/** "may not list pods cluster-wide, nor 2 other things". */
 function refusal({ accesses: [first, ...rest], denials }: Inquiry): Claim {
   const others = rest.length > 0 ? ` (and ${counted(rest.length, 'more request')})` : '';
   return {
     statement: first ? `may not ${describeAccess(first)}${others}` : 'is denied access',
     evidence: denials.slice(0, 1).map(({ evidence }) => evidence),
   };
-}
-
-function verification({ accesses, user, workloads }: Inquiry): Advice[] {
-  const restartable = workloads.filter((workload) => !isKind(workload, Kinds.Pod));
-  return [
-    ...accesses.slice(0, 1).map((access) => readOnly('Check that the answer is now yes.', canI(user, access))),
-    ...restartable
-      .slice(0, restartable.length === 1 ? 1 : 0)
-      .map((workload) =>
-        readOnly(
-          'It retries by itself within minutes. Check that its log shows no new denial.',
-          kubectl('logs', workload, '--tail=20'),
-        ),
-      ),
-  ];
-}
-
-function collectRbac({ cluster, accesses, user, principal }: Inquiry): Advice[] {
-  const namespaces = new Set([principal.namespace, ...accesses.map(({ namespace }) => namespace)].filter(isDefined));
-  return [
-    collectKinds(
-      cluster,
-      [Kinds.ClusterRole, Kinds.ClusterRoleBinding],
-      undefined,
-      'See which cluster-wide role or binding is at fault.',
-    ),
-    ...[...namespaces]
-      .slice(0, 2)
-      .map((namespace) =>
-        collectKinds(
-          cluster,
-          [Kinds.Role, Kinds.RoleBinding],
-          namespace,
-          `See the roles and bindings of namespace ${namespace}.`,
-        ),
-      ),
-    ...accesses.slice(0, 1).map((access) => readOnly('See whether it is still denied.', canI(user, access))),
-  ];
 }
 
 function* blame(refused: Problem, inquiry: Inquiry, miss: NearMiss): Iterable<Finding> {
@@ -172,9 +123,8 @@ function* blame(refused: Problem, inquiry: Inquiry, miss: NearMiss): Iterable<Fi
   const rest = accesses.filter((access) => !repaired.includes(access));
   yield cause(root, {
     ...diagnosis,
-    // It knows more than the general cause of anything missing.
+    // The link carries any doubt, so that this outranks the general cause of anything missing.
     rank: 'product',
-    confidence,
     fix: [
       ...(manager && root.state === 'missing' ? [restoreThrough(manager)] : []),
       ...repair,

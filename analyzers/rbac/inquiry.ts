@@ -10,7 +10,7 @@ import {
 } from '../../src/contract/index.ts';
 import type { Access } from '../../src/kube/api-errors/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { appliesTo, identityOf, permits, userNamedBy, userOf } from '../../src/kube/rbac.ts';
+import { appliesTo, identityOf, permits, reaches, userNamedBy, userOf } from '../../src/kube/rbac.ts';
 import { candidatesOf } from '../../src/views/controllers/index.ts';
 import { denialsOf, type Denial } from '../../src/views/denials.ts';
 import { accountUsedBy, bindingsOf, mayDo, type Binding, type Rules } from '../../src/views/rbac.ts';
@@ -66,9 +66,15 @@ export function inquire(cluster: Cluster, principal: ObjectRef): Inquiry {
     accesses,
     own: bindingsOf(cluster).filter((binding) => isNamed(binding) && appliesTo(binding, identity)),
     workloads: workloadsRunningAs(cluster, principal),
-    isComplete: accesses.length > 0 && accesses.every((access) => mayDo(cluster, user, access) === false),
+    isComplete:
+      accesses.length > 0 &&
+      accesses.every((access) => listsRolesFor(cluster, access) && mayDo(cluster, user, access) === false),
   };
 }
+
+/** Bindings alone prove the denial, but not which role was meant to prevent it. */
+const listsRolesFor = (cluster: Cluster, { namespace }: Access) =>
+  cluster.listing(Kinds.ClusterRole) && (!namespace || cluster.listing(Kinds.Role, namespace));
 
 export const workloadsRunningAs = (cluster: Cluster, account: ObjectRef): ObjectRef[] =>
   candidatesOf(cluster).filter((workload) => {
@@ -123,3 +129,7 @@ export function isSideRole({ name }: ObjectRef, { principal, accesses }: Inquiry
 
 export const bindingKindFor = (namespace: string | undefined) =>
   namespace ? Kinds.RoleBinding : Kinds.ClusterRoleBinding;
+
+/** The requests that are in a binding's scope. */
+export const within = (binding: Binding, { accesses }: Inquiry): Access[] =>
+  accesses.filter((access) => reaches(binding, access));

@@ -1,22 +1,6 @@
-import {
-  isDefined,
-  isSame,
-  kubectl,
-  listed,
-  nameOf,
-  problem,
-  ref,
-  reversible,
-  type KubeObject,
-  type ObjectRef,
-} from '../../src/contract/index.ts';
-import type { Access } from '../../src/kube/api-errors/index.ts';
+import { nameOf, problem, ref, reversible, type ObjectRef } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { reaches, shortfallOf, type RulePart } from '../../src/kube/rbac.ts';
-import { describeAccess } from '../../src/views/denials.ts';
-import { aggregates, bindingsTo, rulesOf, type Binding, type Rule } from '../../src/views/rbac.ts';
-import { selectorAt } from '../../src/views/selectors.ts';
-import { backUp } from '../advice/change.ts';
+import { bindingsTo, rulesOf, type Binding } from '../../src/views/rbac.ts';
 import { unboundRoles } from './binding-misses.ts';
 import {
   bindingKindFor,
@@ -24,13 +8,12 @@ import {
   isMost,
   isSideRole,
   kinshipOf,
+  within,
   permittedBy,
   type Inquiry,
   type NearMiss,
 } from './inquiry.ts';
-import { addTo, bindingManifest, create, roleManifest, rulesFor } from './manifests.ts';
-
-const within = (binding: Binding, { accesses }: Inquiry) => accesses.filter((access) => reaches(binding, access));
+import { bindingManifest, create, roleManifest } from './manifests.ts';
 
 const isNamedByServer = (role: ObjectRef, { denials }: Inquiry) =>
   denials.some(({ missingRoles }) => missingRoles.some(({ kind, name }) => kind === role.kind && name === role.name));
@@ -117,112 +100,3 @@ export const missingRole =
     const role = named.find((one) => kinshipOf(one, inquiry) > 0 && fits(one) && !inquiry.cluster.get(one));
     return role && !inquiry.isComplete ? absentRole(inquiry, role) : undefined;
   };
-
-/** From a rule that all but allows it to one that has only the API group in common. */
-const DISTANCES: Partial<Record<RulePart, number>> = { name: 0, verb: 1, group: 2, resource: 3 };
-const FAR = 4;
-
-function closestRule(rules: readonly Rule[], access: Access): { rule?: Rule; part?: RulePart; distance: number } {
-  const near = rules.flatMap((rule) => {
-    const [part, other] = shortfallOf(rule, access);
-    return part && !other ? [{ rule, part, distance: DISTANCES[part] ?? FAR }] : [];
-  });
-  return near.sort((a, b) => a.distance - b.distance)[0] ?? { distance: FAR };
-}
-
-function lackOf(access: Access, part: RulePart | undefined): string {
-  if (access.path !== undefined || !part || part === 'resource') return `has no rule to ${describeAccess(access)}`;
-  if (part === 'verb') return `has a rule for ${access.resource} that lacks the verb ${access.verb}`;
-  if (part === 'group')
-    return `lists ${access.resource} under another API group than ${access.group || 'the core group'}`;
-  return access.name
-    ? `lets it ${access.verb} only certain ${access.resource}, and ${access.name} is not among them`
-    : `limits ${access.resource} to certain names, which can never allow a ${access.verb} without one`;
-}
-
-/** The user's own role is bound as it should be and falls short: by a verb, name or group if `close`, else by a whole rule. */
-export const missingRule =
-  (wanted: 'close' | 'any') =>
-  (inquiry: Inquiry): NearMiss | undefined => {
-    const ranked = inquiry.own.flatMap((binding) => {
-      const role = binding.rolePresence.status === 'present' ? binding.rolePresence.object : undefined;
-      const accesses = within(binding, inquiry);
-      if (!role || binding.hidesRules || !isMost(accesses, inquiry)) return [];
-      const kinship = kinshipOf(role, inquiry);
-      if (isSideRole(role, inquiry) || (isBuiltIn(role, role) && kinship < 2)) return [];
-      const nearest = accesses.map((access) => ({ access, ...closestRule(binding.rules, access) }));
-      return [{ role, accesses, kinship, nearest, distance: Math.max(...nearest.map(({ distance }) => distance)) }];
-    });
-    const [best, second] = ranked.sort((a, b) => a.distance - b.distance || b.kinship - a.kinship);
-    const [first] = best?.nearest ?? [];
-    if (!best || !first) return undefined;
-    const isClose = best.distance < (DISTANCES.resource ?? FAR);
-    if (!isClose && (wanted === 'close' || !(inquiry.isComplete || best.kinship === 2))) return undefined;
-
-    const { role, accesses } = best;
-    const isAggregated = role.at('aggregationRule').exists;
-    const holders = bindingsTo(inquiry.cluster, role).flatMap(({ subjects }) => subjects);
-    // An edit would be overwritten, or would hand the same right to others.
-    const canEdit = !isAggregated && holders.length === 1 && !isBuiltIn(role, role);
-    const patch = addTo(role, 'rules', rulesFor(accesses), rulesOf(role).rules.length === 0);
-    return {
-      id: 'rbac/rule-missing',
-      root: problem(role, 'misconfigured'),
-      title: `${nameOf(role)} does not let it ${describeAccess(first.access)}`,
-      link: {
-        statement: `gets its rights from ${nameOf(role)}`,
-        evidence: [bindingsTo(inquiry.cluster, role)[0]?.object],
-      },
-      statement: listed([...new Set(best.nearest.map(({ access, part }) => lackOf(access, part)))], 2),
-      evidence: [first.rule?.field ?? role],
-      isSure: isClose || (best.kinship > 0 && !second),
-      repair: canEdit ? [backUp(role), reversible('Add what was denied to the role.', patch)] : [],
-      repaired: canEdit ? accesses : [],
-    };
-  };
-
-/** An aggregated role gets its rules from roles with a label, and the one that has these rules lacks it. */
-export function notAggregated(inquiry: Inquiry): NearMiss | undefined {
-  return inquiry.own
-    .flatMap(({ rolePresence: presence }) => (presence.status === 'present' ? presence.object : []))
-    .filter((role) => role.at('aggregationRule').exists)
-    .map((role) => unlabelledSource(inquiry, role))
-    .find(isDefined);
-}
-
-function unlabelledSource(inquiry: Inquiry, target: KubeObject): NearMiss | undefined {
-  const { cluster, accesses } = inquiry;
-  const selectors = target.at('aggregationRule.clusterRoleSelectors').items();
-  const labels = (selectors[0] && selectorAt(selectors[0])) ?? [];
-  const source = cluster.list(Kinds.ClusterRole).find(
-    (role) =>
-      !isSame(role, target) &&
-      !isBuiltIn(role, role) &&
-      bindingsTo(cluster, role).length === 0 &&
-      !aggregates(target, role) &&
-      (kinshipOf(role, inquiry) > 0 ||
-        role.name.includes('aggregat') ||
-        role
-          .at('metadata.labels')
-          .entries()
-          .some(([key]) => key.includes('aggregat'))) &&
-      !/\b(editor|viewer|admin|edit|view)\b/.test(role.name) &&
-      isMost(permittedBy(rulesOf(role), accesses), inquiry),
-  );
-  if (!source || labels.length === 0 || labels.some(({ operator }) => operator !== 'In')) return undefined;
-  const pairs = labels.map(({ key, values }) => `${key}=${values[0] ?? ''}`);
-  return {
-    id: 'rbac/not-aggregated',
-    root: problem(source, 'misconfigured'),
-    title: `${nameOf(source)} lacks the label that would add it to ${target.name}`,
-    link: { statement: `gets its rights from ${nameOf(target)}, which gathers them by label`, evidence: selectors },
-    statement: `would allow it, but is not labelled ${listed(pairs)}`,
-    evidence: [source.at('metadata.labels')],
-    isSure: kinshipOf(source, inquiry) > 0,
-    repair: [
-      backUp(source),
-      reversible('Label the role, so that its rules are gathered.', kubectl('label', '--overwrite', source, ...pairs)),
-    ],
-    repaired: permittedBy(rulesOf(source), accesses),
-  };
-}

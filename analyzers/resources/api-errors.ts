@@ -42,7 +42,8 @@ export const apiErrors = defineAnalyzer({
         if (target && statement)
           yield ruledOut(effect, target.problem.object, { statement, evidence: [evidence ?? complaint] });
       }
-      if (followed.length === 0 && leads[0]) yield* endsHere(cluster, effect, leads[0]);
+      const telling = leads.find(({ error }) => error.type !== 'cache-timeout');
+      if (followed.length === 0 && telling) yield* endsHere(cluster, effect, telling);
     },
   },
 });

@@ -40,7 +40,7 @@ export function bearingOnDeath(error: ApiError, { log, line, match }: Logged): C
     if (later.length <= FEW_LINES) return isAlarming(line) || later.length === 0 ? 'proven' : 'likely';
     return wasStuckOnIt ? 'likely' : undefined;
   }
-  const finalErrors = parseApiErrors(lastAlarm.text);
+  const finalErrors = parseApiErrors(lastAlarm.text).filter(({ type }) => type !== 'cache-timeout');
   // Of several kinds that are missing, one happens to be named last.
   if (finalErrors.length > 0)
     return isAboutKind(error) && finalErrors.some(({ type }) => type === error.type) ? 'likely' : undefined;
@@ -51,5 +51,6 @@ export function bearingOnDeath(error: ApiError, { log, line, match }: Logged): C
 export function bearingOnWait(error: ApiError, { log, line, match }: Logged): Certainty | undefined {
   if (isRoutine(line.text, error)) return undefined;
   if (match && stillRepeats(match)) return isAboutKind(error) ? 'proven' : 'likely';
-  return linesAfter(log, line).length <= 1 ? 'likely' : undefined;
+  const isRetried = (match?.count ?? 0) > 1 && isAboutKind(error);
+  return linesAfter(log, line).length <= (isRetried ? 2 * FEW_LINES : 1) ? 'likely' : undefined;
 }

@@ -1,5 +1,8 @@
 import {
   isKind,
+  kindKey,
+  ref,
+  type KindInfo,
   problem,
   type Cluster,
   type KubeObject,
@@ -11,6 +14,7 @@ import { conditionOf } from '../../src/views/conditions.ts';
 import { controllerOf, type ControllerHealth } from '../../src/views/controllers/index.ts';
 import { isFailing } from '../../src/views/health.ts';
 import { isTerminating } from '../../src/views/pods.ts';
+import { view } from '../../src/views/view.ts';
 import { failureOf, isGeneric } from './failure.ts';
 
 /** Whether linking to an object's `failing` state leads anywhere. */
@@ -33,3 +37,25 @@ export function outageOf(cluster: Cluster, object: ObjectRef) {
   const state = OUTAGES[health];
   return workload && state ? { problem: problem(workload, state), confidence, evidence } : undefined;
 }
+
+/** Whether its controller has yet to look at the current spec. */
+export function lagsBehindSpec(object: KubeObject): boolean {
+  const [seen, wanted] = [object.at('status.observedGeneration').number(), object.at('metadata.generation').number()];
+  return seen !== undefined && wanted !== undefined && seen > 0 && seen < wanted;
+}
+
+const kindsWithStatus = view((cluster) => {
+  const hasStatus = (kind: KindInfo) => {
+    const crd = cluster.get(ref(Kinds.CustomResourceDefinition, `${kind.plural}.${kind.group}`));
+    const versions = crd?.at('spec.versions').items() ?? [];
+    return (
+      versions.some((version) => version.at('subresources.status').exists) ||
+      cluster.list(kind).some((one) => one.at('status').exists)
+    );
+  };
+  return new Set(cluster.kinds().filter(isGeneric).filter(hasStatus).map(kindKey));
+});
+
+/** Whether it lacks the status that others of its kind get. */
+export const wasNeverSeen = (cluster: Cluster, object: KubeObject): boolean =>
+  object.at('status').absent && kindsWithStatus(cluster).has(kindKey(object));

@@ -24,8 +24,8 @@ import { controllerOf } from '../../src/views/controllers/index.ts';
 import { isTerminating } from '../../src/views/pods.ts';
 import { backUp, verify } from '../advice/change.ts';
 import { collectLog, collectNamespace, describe } from '../advice/collect.ts';
-import { outageOf } from './broken.ts';
-import { endOfRun, failureOf, isGeneric, lagsBehindSpec, type Failure } from './failure.ts';
+import { lagsBehindSpec, outageOf, wasNeverSeen } from './broken.ts';
+import { endOfRun, failureOf, isGeneric, type Failure } from './failure.ts';
 import { leadsToFollow } from './leads.ts';
 
 const GRACE = 10 * MINUTE;
@@ -34,7 +34,7 @@ const GRACE_WHILE_WAITING = 30 * MINUTE;
 /** A build that fails says something about the code that was built, not about the cluster. */
 const PIPELINES = /^(tekton\.dev|build\.openshift\.io|shipwright\.io|argoproj\.io)$/;
 const SAYS_WHY =
-  /\b(fail|error|invalid|unable|cannot|can't|could ?n[o']t|denied|refused|unauthori[sz]ed|forbidden|missing|not found|no such|unsupported|not (allowed|supported|valid)|must |expired|exceed|conflict|already|timeout|timed out)/i;
+  /\b(fail|error|wrong|invalid|unable|cannot|can't|could ?n[o']t|denied|refused|unauthori[sz]ed|forbidden|missing|not found|no such|unsupported|not (allowed|supported|valid)|must |expired|exceed|conflict|already|timeout|timed out)/i;
 
 const SAYS_NOTHING = /wait|pending|progress|not (yet )?(ready|available|healthy)|unavailable|creating|initiali[sz]ing/i;
 
@@ -51,8 +51,8 @@ export const resourceConditions = defineAnalyzer({
       const isLatest = latestAmong(objects);
       for (const object of objects) {
         const failure = failureOf(object);
-        if (failure) yield judge(cluster, object, failure, isLatest);
-        else if (lagsBehindSpec(object) && outageOf(cluster, object)) yield unattended(object);
+        if (failure && !failure.isFaint) yield judge(cluster, object, failure, isLatest);
+        else if (isUnattended(cluster, object)) yield unattended(object);
       }
     }
   },
@@ -82,7 +82,7 @@ export const resourceConditions = defineAnalyzer({
         ...shared,
         id: 'resources/not-ready',
         rank: 'fallback',
-        title: `the status of ${object.name} does not say why`,
+        title: `the status of ${object.kind} ${object.name} does not say why`,
         evidence: [failure.evidence],
       });
       if (!reason || failure.isStale) return;
@@ -90,7 +90,7 @@ export const resourceConditions = defineAnalyzer({
         ...shared,
         id: 'resources/reports-error',
         rank: 'fallback',
-        title: `the controller of ${object.name} reports ${failure.summary}`,
+        title: `${object.kind} ${object.name} reports an error`,
         evidence: [reason],
         fix: [
           backUp(object),
@@ -140,12 +140,20 @@ function judge(
   return symptom(failing, { ...claim, title, severity: isMinor ? 'minor' : 'major', since: failure.since });
 }
 
+/** A controller that is known only from a binding may never have been installed, which raises nothing. */
+function isUnattended(cluster: Cluster, object: KubeObject): boolean {
+  const outage = lagsBehindSpec(object) || wasNeverSeen(cluster, object) ? outageOf(cluster, object) : undefined;
+  return outage !== undefined && !(outage.problem.state === 'missing' && outage.problem.object.inferred);
+}
+
 const unattended = (object: KubeObject): Finding =>
   symptom(problem(object, 'failing'), {
     title: `A change to ${nameOf(object)} is not being applied`,
     severity: 'minor',
-    statement: 'has a spec that its controller has not seen, so its status is out of date',
-    evidence: [object.at('status.observedGeneration'), object.at('metadata.generation')],
+    statement: 'has a spec that its controller has not seen',
+    evidence: lagsBehindSpec(object)
+      ? [object.at('status.observedGeneration'), object.at('metadata.generation')]
+      : [object],
   });
 
 function collectFor(cluster: Cluster, object: ObjectRef): Advice[] {

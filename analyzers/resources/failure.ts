@@ -2,7 +2,7 @@ import { isKind, type Citable, type GroupKind, type KubeObject, type Moment } fr
 import { Kinds, SIDE_DATA } from '../../src/kube/kinds.ts';
 import { isBadCondition } from '../../src/kube/polarity.ts';
 import { ownComplaintsOf } from '../../src/views/complaints.ts';
-import { currentConditionsOf, readCondition, type Condition } from '../../src/views/conditions.ts';
+import { conditionOf, currentConditionsOf, readCondition, type Condition } from '../../src/views/conditions.ts';
 import { isCustom } from '../../src/views/controllers/index.ts';
 
 /** Other domains know what the conditions of these mean, and which of them are only advice. */
@@ -30,6 +30,8 @@ export interface Failure {
   readonly stillServes: boolean;
   /** It says that it is on its way, not that something went wrong. */
   readonly isWaiting: boolean;
+  /** It only shows a phase such as `Pending`: enough to follow from an owner, too little to raise. */
+  readonly isFaint?: boolean;
   /** It was written for an earlier version of the spec. */
   readonly isStale: boolean;
 }
@@ -39,17 +41,20 @@ const VERDICTS = ['Ready', 'Available', 'Healthy', 'Succeeded', 'Programmed', 'A
 const UPKEEP =
   /^(Synced|Reconciled|ReconcileComplete|ReconcileSuccess|Degraded|Stalled|Failed|Failing|Failure|Error|ResolvedRefs)$/;
 const INTENDED =
-  /Suspend|Pause|Stopped|Halted|Hibernat|Disabled|Completed$|Scaled(ToZero|Down)|NoTraffic|Not(Required|Requested|Configured|Applicable|Enabled)|Cancel|Superseded|VMINotExists|Unmanaged/i;
+  /Suspend|Pause|Stopped|Halted|Hibernat|Disabled|Completed$|Scaled(ToZero|Down)|NoTraffic|Not(Required|Requested|Configured|Applicable|Enabled)|Cancel|Superseded|VMINotExists|WaitForFirstConsumer|PendingPopulation|Unmanaged/i;
 const UNDER_WAY =
   /Pending|Waiting|Progress|Creating|Provisioning|Initiali[sz]|Installing|Reconciling|Starting|Updating|Upgrading|Deploying|Issuing|Running/i;
 const BAD_PHASE =
   /^(\w*(Failed|Failure|Error)|Err[A-Z]\w*|Errored|Degraded|Unavailable|Unhealthy|Faulted|Not ?Ready|Invalid|Broken|Failed\w*|Offline|Red)$/i;
 const GOOD_PHASE =
   /^(Ready|Running|Available|Healthy|Active|Succeeded|Completed|Deployed|Bound|Established|Provisioned)$/i;
+const READY_FLAGS = ['status.ready', 'status.readyToUse'];
+const ERRORS = ['status.error', 'status.errorMessage', 'status.failureMessage'];
 const PHASES = ['status.phase', 'status.state', 'status.status', 'status.health', 'status.printableStatus'];
 
 function isMeant(object: KubeObject): boolean {
   return (
+    conditionOf(object, 'Paused')?.holds === true ||
     ['spec.suspend', 'spec.paused', 'spec.suspended'].some((path) => object.at(path).boolean()) ||
     object.at('spec.running').boolean() === false
   );
@@ -102,18 +107,22 @@ function fromPhase(object: KubeObject): Failure | undefined {
   const isBlocked = ownComplaintsOf(object).some(({ errors }) => errors.length > 0);
   const phase = PHASES.map((path) => object.at(path)).find((field) => {
     const text = field.string()?.slice(0, 60) ?? '';
-    return BAD_PHASE.test(text) || (isBlocked && UNDER_WAY.test(text) && !GOOD_PHASE.test(text));
+    return BAD_PHASE.test(text) || (/^\w+$/.test(text) && UNDER_WAY.test(text) && !GOOD_PHASE.test(text));
   });
-  const name = phase?.string();
-  if (!phase || !name) return undefined;
+  const isFlagged = READY_FLAGS.some((path) => object.at(path).boolean() === false);
+  const evidence = complaint ?? phase;
+  const name = phase?.string() ?? (isFlagged ? 'ready=false' : undefined);
+  if (!evidence || !name || (conditionOf(object, 'Ready')?.holds && !BAD_PHASE.test(name))) return undefined;
+  const isFaint = !BAD_PHASE.test(name) && !isBlocked && !(isFlagged && ERRORS.some((path) => object.at(path).exists));
   return {
     summary: name,
     key: `${name}/${object.name}`,
     message: complaint?.text ?? '',
-    evidence: complaint ?? phase,
+    evidence,
     since: object.at('metadata.creationTimestamp'),
     stillServes: /degraded/i.test(name),
-    isWaiting: false,
+    isWaiting: isFaint,
+    isFaint,
     isStale: false,
   };
 }
@@ -122,19 +131,13 @@ function fromPhase(object: KubeObject): Failure | undefined {
 export function failureOf(object: KubeObject): Failure | undefined {
   if (!object.at('status').exists || isMeant(object)) return undefined;
   const phases = PHASES.map((path) => object.at(path).string() ?? '');
-  if (phases.some((phase) => INTENDED.test(phase))) return undefined;
+  if (phases.some((phase) => INTENDED.test(phase) || phase === 'Succeeded')) return undefined;
   return (
     fromConditions(
       object,
       phases.some((phase) => GOOD_PHASE.test(phase)),
     ) ?? fromPhase(object)
   );
-}
-
-/** Whether its controller has yet to look at the current spec. */
-export function lagsBehindSpec(object: KubeObject): boolean {
-  const [seen, wanted] = [object.at('status.observedGeneration').number(), object.at('metadata.generation').number()];
-  return seen !== undefined && wanted !== undefined && seen > 0 && seen < wanted;
 }
 
 const ENDS = ['completionTime', 'completionTimestamp', 'finishedAt', 'stoppedAt', 'endTime'];

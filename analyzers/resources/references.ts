@@ -8,6 +8,7 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { groupOf } from '../../src/kube/names.ts';
+import { controllerOf } from '../../src/views/controllers/index.ts';
 
 /** A place in a spec that names another object. */
 export interface Reference {
@@ -25,7 +26,7 @@ const EMBEDDED = /^(values|template|podTemplate|resources|manifests?|patches)$/;
 
 /** `issuerRef` means an Issuer, `tlsSecretName` a Secret, and `dependsOn` another of the same kind. */
 function kindImpliedBy(cluster: Cluster, key: string, from: KubeObject): GroupKind | undefined {
-  if (key === 'dependsOn') return from;
+  if (key === 'dependsOn') return { group: from.group, kind: from.kind };
   const stem = key.replace(/(Key)?(Refs?|Reference|Name)$/, '');
   if (/secret$/i.test(stem)) return Kinds.Secret;
   if (/configMap$/i.test(stem)) return Kinds.ConfigMap;
@@ -47,13 +48,12 @@ function readReference(cluster: Cluster, from: KubeObject, key: string, field: F
     kind &&
     ('namespaced' in kind ? kind.namespaced === false : kind.kind.startsWith('Cluster') && kind.kind !== 'Cluster');
   const namespace = text('namespace');
-  return {
-    name,
-    namespace,
-    key,
-    field,
-    target: kind && ref(kind, name, isGlobal ? undefined : (namespace ?? from.namespace)),
-  };
+  const isLocal = kind && 'namespaced' in kind && kind.namespaced === true;
+  // What a cluster-scoped resource names without a namespace is looked for beside its controller.
+  const home = isGlobal
+    ? undefined
+    : (namespace ?? from.namespace ?? (isLocal ? controllerOf(cluster, from).workload?.namespace : undefined));
+  return { name, namespace, key, field, target: kind && (home || !isLocal) ? ref(kind, name, home) : undefined };
 }
 
 const known = new WeakMap<KubeObject, readonly Reference[]>();

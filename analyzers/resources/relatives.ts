@@ -20,8 +20,8 @@ import { candidatesOf, isCustom } from '../../src/views/controllers/index.ts';
 import { managerOf } from '../../src/views/managers.ts';
 import { childrenOf, ownersOf } from '../../src/views/owners.ts';
 import { view } from '../../src/views/view.ts';
-import { doorOf, isBroken, outageOf } from './broken.ts';
-import { endOfRun, failureOf, isGeneric, lagsBehindSpec } from './failure.ts';
+import { doorOf, isBroken, lagsBehindSpec, outageOf } from './broken.ts';
+import { endOfRun, failureOf, isGeneric } from './failure.ts';
 import { leadsToFollow } from './leads.ts';
 import { referencesOf } from './references.ts';
 
@@ -48,6 +48,7 @@ export const resourceRelatives = defineAnalyzer({
       yield* toMentioned(cluster, failing, object, words);
       yield* toChildren(cluster, failing, object);
       yield* toOwner(cluster, failing, object);
+      if (object.at('spec').unknown) yield* toNeighbours(cluster, failing, object);
     },
   },
 });
@@ -178,4 +179,31 @@ function* toOwner(cluster: Cluster, failing: Problem, object: KubeObject): Itera
         rank: 'fallback',
       });
   }
+}
+
+/** Kinds that others draw on. */
+const PROVIDES = /(Issuer|Store|Repository|Provider|ProviderConfig|Source|Location|Class)$/;
+
+const brokenRows = view((cluster) =>
+  cluster
+    .kinds()
+    .filter(isGeneric)
+    .flatMap((kind) => cluster.list(kind))
+    .filter((one) => one.at('spec').unknown && isBroken(cluster, one)),
+);
+
+/** A table shows no references. What was pasted beside it and fails too is taken for its child or its source. */
+function* toNeighbours(cluster: Cluster, failing: Problem, object: KubeObject): Iterable<Finding> {
+  if (PROVIDES.test(object.kind)) return;
+  const near = brokenRows(cluster).filter(
+    ({ kind, namespace }) => kind !== object.kind && (!namespace || namespace === object.namespace),
+  );
+  const other =
+    near.find(({ name }) => name.startsWith(`${object.name}-`)) ?? near.find(({ kind }) => PROVIDES.test(kind));
+  if (other)
+    yield because(failing, problem(other, 'failing'), {
+      statement: `may depend on ${nameOf(other)}`,
+      evidence: [object],
+      rank: 'fallback',
+    });
 }

@@ -51,7 +51,10 @@ function errorsThatCountIn(cluster: Cluster, log: Log): Filter | undefined {
     // What a person was refused says nothing about the cluster, unless that is all that the paste is about.
     return hasPods
       ? undefined
-      : (error) => error.type === 'denied' && cluster.kinds().every(({ group }) => /^(rbac\.|$)/.test(group));
+      : (error) =>
+          error.type === 'not-served'
+            ? Boolean(error.kind)
+            : error.type === 'denied' && cluster.kinds().every(({ group }) => /^(rbac\.|$)/.test(group));
   if (type !== 'container' && type !== 'unknown') return undefined;
 
   const writer = writerOf(log);
@@ -102,7 +105,12 @@ function* firstAlarmOf(cluster: Cluster, log: Log, isWanted: Filter): Iterable<F
     const claim = { statement: target.statement, evidence: [focusOn(match, error.text)] };
     const complaint = { severity: 'major', since: match.first } as const;
     if (!writer) {
-      yield symptom(target.problem, { ...claim, ...complaint, statement: '', title: 'A log ends in errors' });
+      yield symptom(target.problem, {
+        ...claim,
+        ...complaint,
+        statement: '',
+        title: log.origin.type === 'terminal' ? 'A command is refused' : 'A log ends in errors',
+      });
       continue;
     }
     const owner = isKind(writer, Kinds.Pod) ? workloadOf(cluster, writer) : writer;

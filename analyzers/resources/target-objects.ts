@@ -16,7 +16,8 @@ function kindNamedBy(
 ): (GroupKind & { namespaced?: boolean }) | undefined {
   const [word = '', ...domain] = error.resource.split('.');
   const object = about && isCustom(about) ? cluster.get(about) : undefined;
-  const referenced = (object ? referencesOf(cluster, object) : []).find(
+  const references = object ? referencesOf(cluster, object) : [];
+  const referenced = references.find(
     ({ name, target }) => name === error.name && word.toLowerCase().startsWith(target?.kind.toLowerCase() ?? '-'),
   )?.target;
   if (referenced) return { ...referenced, namespaced: referenced.namespace !== undefined };
@@ -33,12 +34,16 @@ function kindNamedBy(
       ? kind
       : undefined;
   if (domain.length < 2) return undefined;
-  // A client's cache spells the kind in lower case. The message may have the proper spelling elsewhere.
-  const spelled = complaint.text
-    .split(/\W+/)
-    .find((one) => /^[A-Z]/.test(one) && word.toLowerCase().replace(/s$/, '') === one.toLowerCase());
-  const name = spelled ?? word.charAt(0).toUpperCase() + word.slice(1).replace(/s$/, '');
-  return { group: domain.join('.'), kind: name, namespaced: !name.startsWith('Cluster') };
+  const name = spell(word, [complaint.text, ...references.map(({ key }) => key)].join(' '));
+  return { group: domain.join('.'), kind: name, namespaced: !/^Cluster.|Class$/.test(name) };
+}
+
+/** Errors give a kind in lower case, and often as a plural. The words around it may have the proper spelling. */
+function spell(resource: string, context: string): string {
+  const singular = resource.replace(/ies$/, 'y').replace(/(?<=ss|x|ch)es$|(?<!s)s$/, '');
+  const words = context.split(/\W+/).map((word) => word.replace(/(Name|Ref)$/, ''));
+  const spelled = words.find((word) => /[A-Z]/.test(word) && word.toLowerCase() === singular.toLowerCase()) ?? singular;
+  return spelled.charAt(0).toUpperCase() + spelled.slice(1);
 }
 
 /** The API's message leaves out the namespace. The rest of the text, the spec, or the speaker's own may supply it. */

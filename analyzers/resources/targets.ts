@@ -17,6 +17,7 @@ export function targetOf(error: ApiError, context: Context): Target | undefined 
     case 'denied':
     case 'escalation':
     case 'owner-reference':
+    case 'cache-timeout':
       return deniedUser(error, context);
     case 'unauthenticated':
       return lostAccount(context);
@@ -50,6 +51,7 @@ function deniedUser(error: ApiError, { cluster, about, complaint }: Context): Ta
   return {
     problem: problem(principalOf(denial.user), 'denied'),
     statement: `is refused permission to ${what}`,
+    isGuess: error.type === 'cache-timeout',
     refutedBy: standing ? undefined : { statement: `may now ${what}`, evidence: complaint },
   };
 }

@@ -1,59 +1,36 @@
 import {
-  append,
   isKind,
   isSame,
   objectKey,
   problemKey,
   uniqueBy,
-  type Citable,
   type Cluster,
   type Field,
   type KubeObject,
   type Log,
   type LogLine,
-  type LogMatch,
   type ObjectRef,
   type Problem,
   type Signature,
 } from '../contract/index.ts';
-import { parseApiErrors, type ApiError } from '../kube/api-errors/index.ts';
+import { type ApiError } from '../kube/api-errors/index.ts';
 import { HOUR } from '../kube/durations.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { isBadCondition } from '../kube/polarity.ts';
 import { errorsLoggedIn } from './api-errors.ts';
+import { complaint, fromMatch, type Complaint } from './complaint.ts';
 import { currentConditionsOf } from './conditions.ts';
-import { controllerOf, controllerSignatures, isCustom, type Controller } from './controllers/index.ts';
-import { holdsOn } from './finalizers.ts';
-import { isAtEnd, isCurrent, isRecent, logsUnder, matchesIn } from './logs.ts';
+import { fromController, reconcileFailed } from './controller-complaints.ts';
+import { controllerSignatures } from './controllers/index.ts';
+import { isAtEnd, isCurrent, isRecent } from './logs.ts';
 import { isWorkload, workloadOf } from './owners.ts';
 import { troublesOf } from './pod-troubles.ts';
 import { containersOf } from './pods.ts';
 import { accountUsedBy, principalOf } from './rbac.ts';
 import { view } from './view.ts';
 
-/** A message that bears on a problem now. Cite it with `focusOn(complaint, error.text)`. */
-export interface Complaint extends Citable {
-  readonly source: 'condition' | 'status' | 'event' | 'termination' | 'log' | 'controller-log';
-  readonly text: string;
-  readonly errors: readonly ApiError[];
-  readonly logged?: Logged;
-}
-
-/** Where a line of a log stands, and how often it occurs. */
-export interface Logged {
-  readonly log: Log;
-  readonly line: LogLine;
-  readonly linesAfter: number;
-  readonly count: number;
-  /** Left out for a line that is known only as one of the last. */
-  readonly match?: LogMatch;
-}
-
-const reconcileFailed: Signature = {
-  id: 'complaints/reconcile-failed',
-  literals: ['Reconciler error'],
-  pattern: /\bname"?[:=] ?"(?<name>[^"]{1,253})"/,
-};
+export { loggedAs, type Complaint, type Logged } from './complaint.ts';
+export { isAboutKind } from './controller-complaints.ts';
 
 export const complaintSignatures: readonly Signature[] = [reconcileFailed, ...controllerSignatures];
 
@@ -100,10 +77,6 @@ function gather(cluster: Cluster, problem: Problem): Complaint[] {
   return uniqueBy([...own, ...events, ...logged], ({ text }) => text).filter(({ text }) => text !== '');
 }
 
-function complaint(source: Complaint['source'], text: string, evidence: Citable): Complaint {
-  return { source, text, errors: parseApiErrors(text), cite: (focus) => evidence.cite(focus) };
-}
-
 const fromField = (source: Complaint['source'], field: Field) => complaint(source, field.string() ?? '', field);
 
 /** What the status of anything but a pod says is wrong. */
@@ -127,16 +100,6 @@ function fromContainers(pod: KubeObject, container: string | undefined): Complai
         : [fromField('termination', status.at('lastState.terminated.message'))]),
     ]);
 }
-
-export function loggedAs(match: LogMatch): Logged {
-  const { log, last, count, linesAfter } = match;
-  return { log, line: last, count, linesAfter, match };
-}
-
-const fromMatch = (source: Complaint['source'], match: LogMatch): Complaint => ({
-  ...complaint(source, match.last.text, match),
-  logged: loggedAs(match),
-});
 
 function fromTail(log: Log, line: LogLine): Complaint {
   const linesAfter = (log.tail.at(-1)?.number ?? line.number) - line.number;
@@ -183,55 +146,4 @@ function fromOwnLogs(cluster: Cluster, { object, state, detail }: Problem): Comp
         .map((line) => fromTail(log, line)),
     ].sort((a, b) => (a.logged?.linesAfter ?? 0) - (b.logged?.linesAfter ?? 0)),
   );
-}
-
-interface ControllerLog {
-  /** By each word that could be an object's name. */
-  readonly byWord: Map<string, Complaint[]>;
-  /** Errors about whole kinds, which name no object. */
-  readonly aboutKinds: Complaint[];
-}
-
-const controllerLogs = new WeakMap<Log, ControllerLog>();
-
-function readControllerLog(log: Log): ControllerLog {
-  const cached = controllerLogs.get(log);
-  if (cached) return cached;
-  const matches = [...errorsLoggedIn(log).map(({ match }) => match), ...matchesIn([log], reconcileFailed)];
-  const lines = uniqueBy(
-    matches.filter((match) => isCurrent(match)),
-    ({ last }) => last.number,
-  )
-    .sort((a, b) => a.linesAfter - b.linesAfter)
-    .map((match) => fromMatch('controller-log', match));
-  const byWord = new Map<string, Complaint[]>();
-  for (const line of lines) for (const word of new Set(line.text.split(/[^\w.-]+/))) append(byWord, word, line);
-  const read = { byWord, aboutKinds: lines.filter(({ errors }) => errors.some(isAboutKind)) };
-  controllerLogs.set(log, read);
-  return read;
-}
-
-/** A controller that cannot fill its cache reconciles nothing, whichever kind it is that it cannot list. */
-export const isAboutKind = (error: ApiError): boolean =>
-  error.type === 'denied'
-    ? ['list', 'watch'].includes(error.access.verb)
-    : ['not-served', 'conversion-failed'].includes(error.type);
-
-function controllerBehind(cluster: Cluster, { object, state }: Problem): Controller | undefined {
-  const holder =
-    state === 'deletion-stuck' ? holdsOn(cluster, object).find(({ controller }) => controller.workload) : undefined;
-  return holder?.controller ?? (isCustom(object) ? controllerOf(cluster, object) : undefined);
-}
-
-function fromController(cluster: Cluster, problem: Problem): Complaint[] {
-  const { object } = problem;
-  const { workload, health } = controllerBehind(cluster, problem) ?? {};
-  // The last words of a controller that is down explain the controller, and it explains the rest.
-  if (!workload || health === 'failing') return [];
-  return logsUnder(cluster, workload).flatMap((log) => {
-    const { byWord, aboutKinds } = readControllerLog(log);
-    const isNamesake = ({ text }: Complaint) => !text.includes(object.namespace ?? '');
-    const named = (byWord.get(object.name) ?? []).filter((line) => !isNamesake(line));
-    return [...named, ...aboutKinds.filter(({ logged }) => (logged?.count ?? 0) > 1)];
-  });
 }

@@ -8,7 +8,7 @@ import {
   type Log,
   type ObjectRef,
 } from '../contract/index.ts';
-import { parseApiErrors, type Access, type ApiError } from '../kube/api-errors/index.ts';
+import { isError, parseApiErrors, type Access, type ApiError } from '../kube/api-errors/index.ts';
 import { guessPlural, Kinds } from '../kube/kinds.ts';
 import { userOf } from '../kube/rbac.ts';
 import { errorsLoggedIn } from './api-errors.ts';
@@ -60,12 +60,23 @@ export function denialsIn(cluster: Cluster, error: ApiError, setting: Setting): 
       .map((access) => (isLocal && access.path === undefined ? { ...access, namespace } : access))
       .map((access) => ({ user: error.user, access, evidence, missingRoles: [] }));
   }
-  if (error.type !== 'owner-reference') return [];
+  if (error.type !== 'owner-reference' && error.type !== 'cache-timeout') return [];
   const speaker = setting.log ? writerOf(setting.log) : setting.about && controllerOf(cluster, setting.about).workload;
   const account = speaker && accountUsedBy(cluster, speaker);
-  const access = accessToSetOwner(cluster, error, setting);
-  if (!account?.namespace || !access) return [];
-  return [{ user: userOf({ namespace: account.namespace, name: account.name }), access, evidence, missingRoles: [] }];
+  if (!account?.namespace) return [];
+  const user = userOf({ namespace: account.namespace, name: account.name });
+  const access =
+    error.type === 'cache-timeout'
+      ? listingDenied(cluster, user, error.kind, account.namespace)
+      : accessToSetOwner(cluster, error, setting);
+  return access ? [{ user, access, evidence, missingRoles: [] }] : [];
+}
+
+/** A timeout counts as a denial only where the captured RBAC allows the list nowhere, not even at home. */
+function listingDenied(cluster: Cluster, user: string, kindName: string, namespace: string): Access | undefined {
+  const kind = cluster.resolveKind(kindName);
+  const access = kind && { verb: 'list', group: kind.group, resource: kind.plural };
+  return access && mayDo(cluster, user, { ...access, namespace }) === false ? access : undefined;
 }
 
 /** The message names neither the namespace nor the owner, so the access is asked for wherever the controller works. */
@@ -92,7 +103,11 @@ function fromLogs(cluster: Cluster): Denial[] {
     const writer = writerOf(log);
     const pod = writer && cluster.get(writer);
     const mayHaveEnded = !log.origin.rotated && !(pod && isKind(pod, Kinds.Pod) && troublesOf(pod).length === 0);
-    return errorsLoggedIn(log)
+    const logged = errorsLoggedIn(log);
+    // The server's own words say more than what a timeout implies.
+    const isExplicit = logged.some(({ errors }) => errors.some(isError('denied')));
+    return logged
+      .filter(({ errors }) => !isExplicit || !errors.every(isError('cache-timeout')))
       .filter(({ match }) => log.origin.type !== 'audit' && (isCurrent(match) || (mayHaveEnded && isAtEnd(match))))
       .flatMap(({ match, errors }) => errors.flatMap((error) => denialsIn(cluster, error, { evidence: match, log })));
   });

@@ -11,7 +11,15 @@ import {
 } from '../contract/index.ts';
 import type { Access } from '../kube/api-errors/index.ts';
 import { Kinds } from '../kube/kinds.ts';
-import { accountOf, identityOf, isAllowed, type Grant, type PolicyRule, type Subject } from '../kube/rbac.ts';
+import {
+  accountOf,
+  appliesTo,
+  identityOf,
+  isAllowed,
+  type Grant,
+  type PolicyRule,
+  type Subject,
+} from '../kube/rbac.ts';
 import type { Truth } from '../kube/truth.ts';
 import { podsOf } from './pods.ts';
 import { selectorAt, selects } from './selectors.ts';
@@ -141,9 +149,16 @@ export const bindingsTo = (cluster: Cluster, role: ObjectRef): readonly Binding[
   bindingsByRole(cluster).get(objectKey(role)) ?? [];
 
 /** Whether the input lists every binding that could allow this. */
-export const listsBindingsFor = (cluster: Cluster, { namespace }: Access): boolean =>
+const listsBindingsFor = (cluster: Cluster, { namespace }: Access): boolean =>
   Boolean(cluster.listing(Kinds.ClusterRoleBinding) && (!namespace || cluster.listing(Kinds.RoleBinding, namespace)));
 
+const grantsByUser = view(() => new Map<string, readonly Binding[]>());
+
 /** Whether the captured roles and bindings allow this. */
-export const mayDo = (cluster: Cluster, user: string, access: Access): Truth =>
-  isAllowed(bindingsOf(cluster), identityOf(user), access, !listsBindingsFor(cluster, access));
+export function mayDo(cluster: Cluster, user: string, access: Access): Truth {
+  const identity = identityOf(user);
+  const grants =
+    grantsByUser(cluster).get(user) ?? bindingsOf(cluster).filter((one) => appliesTo(one, identity) !== false);
+  grantsByUser(cluster).set(user, grants);
+  return isAllowed(grants, identity, access, !listsBindingsFor(cluster, access));
+}

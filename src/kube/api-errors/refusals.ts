@@ -92,6 +92,11 @@ export const REFUSALS: readonly Form[] = [
     }),
   },
   {
+    literals: ['synced for Kind', 'failed to sync *', 'failed waiting for *'],
+    pattern: /(?:cache to be synced for Kind|failed to sync|failed waiting for) \*v\w{1,12}\.(?<kind>[A-Z]\w{1,62})/g,
+    read: ({ kind = '' }) => ({ type: 'cache-timeout', kind }),
+  },
+  {
     literals: ['must be logged in', 'asked for the client to provide credentials'],
     pattern: /You must be logged in to the server|the server has asked for the client to provide credentials/g,
     read: () => ({ type: 'unauthenticated', isAnonymous: false }),

@@ -39,6 +39,8 @@ export interface ErrorFields {
   escalation: { user: string; wanted: readonly Access[]; subject?: Named };
   /** RBAC in another shape: setting an owner needs `delete` on the object, or `update` on the owner's finalizers. */
   'owner-reference': { needs: 'delete' | 'finalizers'; subject?: Named };
+  /** A controller gave up waiting for a list. It does not say why, and a denial is one reason. */
+  'cache-timeout': { kind: string };
   /** The caller has no valid credentials, so no rule would help. */
   unauthenticated: { isAnonymous: boolean };
   /** The node authorizer or NodeRestriction, which RBAC objects do not govern. */

@@ -51,9 +51,21 @@ export interface Controller {
   readonly evidence: readonly Citable[];
 }
 
+const CORE_KINDS = new Set([
+  ...Object.values(Kinds).flatMap(({ group, kind }) => (group ? [] : kind)),
+  'ComponentStatus',
+  'PodTemplate',
+  'User',
+]);
+
 /** Whether a kind comes from a CRD or an extension, and so has a controller outside Kubernetes itself. */
-export const isCustom = ({ group = '' }: GroupKind): boolean =>
-  group.includes('.') && (!group.endsWith('.k8s.io') || /^(gateway\.networking|snapshot\.storage)\./.test(group));
+export function isCustom({ group, kind }: GroupKind): boolean {
+  // A pasted table may not tell the group of its kind.
+  if (!group) return !CORE_KINDS.has(kind);
+  return (
+    group.includes('.') && (!group.endsWith('.k8s.io') || /^(gateway\.networking|snapshot\.storage)\./.test(group))
+  );
+}
 
 const cluesByCharge = view(() => new Map<string, readonly Clue[]>());
 

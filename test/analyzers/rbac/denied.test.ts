@@ -12,18 +12,15 @@ const noJobs = forbidden(ACCOUNT, 'list', 'jobs.batch');
 const jobs = rule('list watch', 'jobs.batch');
 const asDefault = deployment('ops/mover', [crashing()]);
 
+const PODS = [
+  '$ kubectl get pods -n ops',
+  'NAME                     READY   STATUS             RESTARTS      AGE',
+  'mover-7d9c8b6f5d-x2k4b   0/1     CrashLoopBackOff   9 (80s ago)   3h',
+];
 const paste = (...commands) =>
   file(
     'ticket.txt',
-    [
-      '$ kubectl get pods -n ops',
-      'NAME                     READY   STATUS             RESTARTS      AGE',
-      'mover-7d9c8b6f5d-x2k4b   0/1     CrashLoopBackOff   9 (80s ago)   3h',
-      '$ kubectl logs -n ops mover-7d9c8b6f5d-x2k4b',
-      `Error: ${noJobs}`,
-      ...commands,
-      '',
-    ].join('\n'),
+    [...PODS, '$ kubectl logs -n ops mover-7d9c8b6f5d-x2k4b', `Error: ${noJobs}`, ...commands, ''].join('\n'),
   );
 const CAN_I = '$ kubectl auth can-i list jobs -A --as system:serviceaccount:ops:mover';
 
@@ -148,6 +145,46 @@ describeAnalyzer(denied, {
       root: 'ClusterRoleBinding mover',
       confidence: 'likely',
     },
+    'a pasted binding to cluster-admin for the wrong namespace': {
+      given: [
+        paste(
+          '$ kubectl describe clusterrolebinding mover',
+          'Name:         mover',
+          'Labels:       <none>',
+          'Annotations:  <none>',
+          'Role:',
+          '  Kind:  ClusterRole',
+          '  Name:  cluster-admin',
+          'Subjects:',
+          '  Kind            Name   Namespace',
+          '  ----            ----   ---------',
+          '  ServiceAccount  mover  default',
+        ),
+      ],
+      root: 'ClusterRoleBinding mover',
+      cause: 'rbac/wrong-subject',
+    },
+    'a role of its name that falls short, shown without its binding': {
+      given: [diesOf(noJobs), role('mover', [rule('get', 'jobs.batch')])],
+      root: 'ClusterRole mover',
+      confidence: 'likely',
+      collect: 'clusterrolebindings',
+    },
+    'a cache timeout that the roles explain': {
+      given: [
+        diesOf('failed to sync *v1.Job: context deadline exceeded'),
+        role('mover', [rule('list', 'pods')]),
+        binding('mover', 'mover', [ACCOUNT]),
+        ALL_RBAC,
+      ],
+      root: 'ClusterRole mover',
+      confidence: 'likely',
+    },
+    'a paste with no log, in which can-i says no': {
+      given: [file('ticket.txt', [...PODS, CAN_I, 'no', ''].join('\n'))],
+      root: 'ServiceAccount ops/mover',
+      says: 'may not list jobs.batch',
+    },
     'a paste that finds neither': {
       given: [
         paste(
@@ -167,6 +204,10 @@ describeAnalyzer(denied, {
         binding('mover', 'mover', [ACCOUNT]),
         ALL_RBAC,
       ],
+    },
+    'a cache timeout where the roles were not collected': {
+      given: [diesOf('failed to sync *v1.Job: context deadline exceeded')],
+      incidents: 1,
     },
     'a dangling binding that nothing needs': {
       given: [controller(ACCOUNT, []), binding('mover', 'gone', [ACCOUNT]), ALL_RBAC],

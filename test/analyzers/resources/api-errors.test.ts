@@ -57,6 +57,12 @@ describeAnalyzer(apiErrors, {
       ],
       root: 'BackupTarget shop/offsite',
     },
+    'a class that only the spec spells': {
+      given: [
+        store(notReady('Failed', 'storeclasses.tidepool.io "fast" not found'), { spec: { storeClassName: 'fast' } }),
+      ],
+      root: 'StoreClass fast',
+    },
     'a ConfigMap named in an event': {
       given: [store(notReady('Waiting', '')), event(store(), 'ConfigError', 'ConfigMap shop/tuning does not exist')],
       root: 'ConfigMap shop/tuning',

@@ -39,6 +39,7 @@ describeAnalyzer(resourceConditions, {
       root,
       severity: 'minor',
     },
+    'a flag and an error': { given: [store({ status: { ready: false, errorMessage: 'quota exceeded' } })], root },
     'a phase alone': {
       given: [store({ status: { phase: 'Failed', message: 'invalid licence' } })],
       root,
@@ -106,6 +107,13 @@ describeAnalyzer(resourceConditions, {
     },
     'a suspended one': { given: [store(notReady('Failed', 'old error'), { spec: { suspend: true } })] },
     'a hibernating one': { given: [store(notReady('Hibernating', 'members are stopped'))] },
+    'one that has finished': {
+      given: [store(notReady('NotRunning', 'it has ended'), { status: { phase: 'Succeeded' } })],
+    },
+    'one that waits for its first consumer': {
+      given: [store(notReady('Pending', ''), { status: { phase: 'WaitForFirstConsumer' } })],
+    },
+    'one that is merely pending': { given: [store({ status: { phase: 'Pending' } })] },
     'one without a status': { given: [store()] },
   },
 });

@@ -1,10 +1,10 @@
 import { resourceRelatives } from '../../../analyzers/resources/relatives.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { complete } from '../../support/dump.ts';
+import { complete, file } from '../../support/dump.ts';
 import { condition, crashing, deployment, object, ownedBy } from '../../support/objects.ts';
 import { controller, crashedController } from '../../support/rbac.ts';
-import { CERTIFICATE, CLUSTER_ISSUER, notReady, reporting, store } from './kinds.ts';
+import { CERTIFICATE, CLUSTER_ISSUER, notReady, reporting, store, STORE } from './kinds.ts';
 
 const waits = store(notReady('MembersNotReady', '0 of 1 members are ready'));
 const member = (...changes) =>
@@ -75,6 +75,36 @@ describeAnalyzer(resourceRelatives, {
       ],
       root: 'Pod shop/db-7d9c8b6f5d-x2k4b',
       chain: ['Kustomization', 'Kustomization', 'Deployment', 'Pod'],
+    },
+    'a child that is pending, with a reason': {
+      given: [waits, member({ status: { state: 'pending', reason: 'wrong status code 404' } })],
+      root: 'Member shop/orders-0',
+    },
+    'tables, which show no references': {
+      given: [
+        file(
+          'ticket.txt',
+          [
+            '$ kubectl get certificate -n shop',
+            'NAME   READY   AGE',
+            'web    False   3h',
+            '$ kubectl get clusterissuer',
+            'NAME   READY   AGE',
+            'acme   False   3h',
+            '',
+          ].join('\n'),
+        ),
+      ],
+      root: 'ClusterIssuer acme',
+      affects: ['Certificate shop/web'],
+    },
+    'a controller at zero, and a new resource without a status': {
+      given: [
+        store(),
+        object(STORE, 'shop/older', reporting(condition('Ready', true))),
+        deployment('db/tidepool-operator', []).all,
+      ],
+      root: 'Deployment db/tidepool-operator',
     },
     'a controller that crashes': {
       given: [waits, crashedController('db/tidepool-operator', ['panic: runtime error'])],

@@ -27,6 +27,15 @@ describeAnalyzer(repeatingErrors, {
       given: [file('output.log', minutes(30, 0, noKind))],
       root: 'CustomResourceDefinition stores.tidepool.io',
     },
+    'a pasted apply': {
+      given: [
+        file(
+          'ticket.txt',
+          '$ kubectl apply -f store.yaml\nerror: no matches for kind "Store" in version "tidepool.io/v1"\n',
+        ),
+      ],
+      root: 'CustomResourceDefinition stores.tidepool.io',
+    },
     'a fatal last line': {
       given: [log(uncollected, ['starting', 'fatal: configmaps "plan" not found'])],
       root: 'ConfigMap ops/plan',
