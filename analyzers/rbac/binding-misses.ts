@@ -129,8 +129,11 @@ export function missingBinding(inquiry: Inquiry): NearMiss | undefined {
       },
       statement: binding.inferred ? 'does not exist, under this name or another' : 'does not exist',
       evidence: [...(proof?.evidence ?? []), role],
+      // A RoleBinding that was not collected would make this a fault of scope instead.
       isSure:
-        rule !== undefined && kinshipOf(role, inquiry) > 0 && (proof?.confidence === 'proven' || inquiry.isComplete),
+        rule !== undefined &&
+        kinshipOf(role, inquiry) > 0 &&
+        cluster.listing(Kinds.RoleBinding, principal.namespace) !== undefined,
       sibling: role,
       repair: [
         reversible(`Bind ${nameOf(principal)} to its role again.`, create(bindingManifest(binding, role, principal))),

@@ -109,9 +109,9 @@ function refusal({ accesses: [first, ...rest], denials }: Inquiry): Claim {
 }
 
 function* blame(refused: Problem, inquiry: Inquiry, miss: NearMiss): Iterable<Finding> {
-  const { cluster, principal, accesses, isComplete } = inquiry;
-  const { root, link, sibling, repair, repaired, isSure, ...diagnosis } = miss;
-  const confidence = isSure && isComplete ? 'proven' : 'likely';
+  const { cluster, principal, accesses, isComplete, isProven } = inquiry;
+  const { root, link, sibling, repair, repaired, isSure, isSelfEvident, ...diagnosis } = miss;
+  const confidence = isSure && (isSelfEvident ? isComplete : isProven) ? 'proven' : 'likely';
   const { statement, evidence } = refusal(inquiry);
   yield because(refused, root, {
     statement: `${statement}; ${link.statement}`,
@@ -158,6 +158,7 @@ function nothingGrants(refused: Problem, inquiry: Inquiry): Finding {
   );
   return cause(refused, {
     id: 'rbac/nothing-grants',
+    confidence: inquiry.isProven ? 'proven' : 'likely',
     title: `no role lets ${nameOf(principal)} ${accesses[0] ? describeAccess(accesses[0]) : 'do it'}`,
     statement: `${statement}; ${own.length > 0 ? 'none of its roles comes close' : 'no binding names it'}`,
     evidence,

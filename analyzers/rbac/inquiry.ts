@@ -28,6 +28,8 @@ export interface Inquiry {
   readonly workloads: readonly ObjectRef[];
   /** The input shows every binding and role that could have allowed it. */
   readonly isComplete: boolean;
+  /** It shows them in lists that prove themselves whole, which a folder of files does not. */
+  readonly isProven: boolean;
 }
 
 /** The smallest difference between the captured RBAC and one that would allow the requests. */
@@ -39,6 +41,8 @@ export interface NearMiss extends Claim {
   readonly link: Claim;
   /** No other reading fits the objects as well. */
   readonly isSure: boolean;
+  /** It rests only on objects that were seen, so one that was not could not change it. */
+  readonly isSelfEvident?: boolean;
   /** An object from the same package, which tells who manages a root that is gone. */
   readonly sibling?: ObjectRef;
   readonly repair: readonly Advice[];
@@ -58,6 +62,11 @@ export function inquire(cluster: Cluster, principal: ObjectRef): Inquiry {
         userNamedBy(subject, binding.namespace) === user ||
         subject.name === `system:serviceaccounts:${namespace ?? ''}`,
     );
+  const listings = accesses.flatMap((access) => listingsFor(cluster, access));
+  const isComplete =
+    accesses.length > 0 &&
+    listings.every(isDefined) &&
+    accesses.every((access) => mayDo(cluster, user, access) === false);
   return {
     cluster,
     principal,
@@ -66,15 +75,16 @@ export function inquire(cluster: Cluster, principal: ObjectRef): Inquiry {
     accesses,
     own: bindingsOf(cluster).filter((binding) => isNamed(binding) && appliesTo(binding, identity)),
     workloads: workloadsRunningAs(cluster, principal),
-    isComplete:
-      accesses.length > 0 &&
-      accesses.every((access) => listsRolesFor(cluster, access) && mayDo(cluster, user, access) === false),
+    isComplete,
+    isProven: isComplete && listings.every((listing) => listing.confidence === 'proven'),
   };
 }
 
 /** Bindings alone prove the denial, but not which role was meant to prevent it. */
-const listsRolesFor = (cluster: Cluster, { namespace }: Access) =>
-  cluster.listing(Kinds.ClusterRole) && (!namespace || cluster.listing(Kinds.Role, namespace));
+const listingsFor = (cluster: Cluster, { namespace }: Access) => [
+  ...[Kinds.ClusterRole, Kinds.ClusterRoleBinding].map((kind) => cluster.listing(kind)),
+  ...(namespace ? [Kinds.Role, Kinds.RoleBinding].map((kind) => cluster.listing(kind, namespace)) : []),
+];
 
 export const workloadsRunningAs = (cluster: Cluster, account: ObjectRef): ObjectRef[] =>
   candidatesOf(cluster).filter((workload) => {

@@ -60,6 +60,7 @@ function misdirected(inquiry: Inquiry, binding: Binding, subject: Binding['subje
     statement: `gives ${binding.role ? nameOf(binding.role) : 'its role'} to ${named} instead of ${nameOf(principal)}`,
     evidence: [subject?.field ?? object, object.at('roleRef')],
     isSure: !binding.hidesRules,
+    isSelfEvident: subject?.name === principal.name,
     repair: isAllPowerful(binding) ? [] : [backUp(object), addition],
     repaired: isAllPowerful(binding) ? [] : binding.hidesRules ? inquiry.accesses : grantedBy(binding, inquiry),
   };

@@ -26,7 +26,9 @@ describe.each(Object.entries(MISSES))('%s', (_, { rbac, denied }) => {
       const [partial] = await incidentsOf(
         Object.fromEntries(Object.entries(files).filter(([other]) => other !== path)),
       );
-      if (partial.confidence === 'proven' || partial.cause.match(/(binding|role)-missing/))
+      if (/(binding|role)-missing/.test(partial.cause))
+        expect(path).not.toContain(`/${partial.roots[0].kind.toLowerCase()}s.yaml`);
+      if (partial.confidence === 'proven')
         expect([partial.cause, partial.roots], path).toEqual([whole.cause, whole.roots]);
       if (whole.confidence !== 'proven') expect(partial.confidence, path).not.toBe('proven');
     }
