@@ -133,7 +133,15 @@ function usualFinalizerOf({ group = '', kind }: ObjectRef): string | undefined {
   return group === Kinds.HostedCluster.group ? `${group}/finalizer` : undefined;
 }
 
-export function holdsOn(cluster: Cluster, target: ObjectRef): Hold[] {
+const knownHolds = view(() => new Map<string, readonly Hold[]>());
+
+export function holdsOn(cluster: Cluster, target: ObjectRef): readonly Hold[] {
+  const holds = knownHolds(cluster).get(objectKey(target)) ?? findHolds(cluster, target);
+  knownHolds(cluster).set(objectKey(target), holds);
+  return holds;
+}
+
+function findHolds(cluster: Cluster, target: ObjectRef): Hold[] {
   const object = cluster.get(target);
   const hold = (finalizer: Finalizer | undefined, name: string | undefined): Hold => ({
     finalizer,
