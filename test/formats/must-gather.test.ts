@@ -90,6 +90,31 @@ describe('what it proves', () => {
     expect((await read(perObject(...roles.slice(0, 2)))).presence(Kinds.ClusterRole, 'other')).toBe('unknown');
   });
 
+  it('an inspect of all namespaces has all nodes and pools if none that is referred to is missing', async () => {
+    const namespaces = ['default', 'kube-system', 'kube-public', 'kube-node-lease'].map((name) =>
+      object(Kinds.Namespace, name),
+    );
+    const annotations = { 'machineconfiguration.openshift.io/desiredConfig': 'rendered-gpu-workers-0a1b' };
+    const objects = [
+      pod('default/web'),
+      node('worker-1', { metadata: { annotations } }),
+      object(Kinds.MachineConfigPool, 'gpu-workers'),
+    ];
+    const others = async (...all) => {
+      const { presence } = await read(perObject(...all));
+      return [presence(Kinds.Node, 'other'), presence(Kinds.MachineConfigPool, 'other')];
+    };
+    expect(await others(...namespaces, ...objects)).toEqual(['likely', 'likely']);
+    expect(await others(namespaces[0], ...objects)).toEqual(['unknown', 'unknown']);
+    const elsewhere = pod('default/db', { spec: { nodeName: 'worker-2' } });
+    expect(await others(...namespaces, ...objects, elsewhere)).toEqual(['unknown', 'unknown']);
+  });
+
+  it("keeps every digit of an etcd member's id", async () => {
+    const { get } = await gather({ 'etcd_info/member_list.json': '{"members":[{"ID":10589575292099597279}]}' });
+    expect(get(Kinds.EtcdInfo, 'member_list').at('data.members.0.ID').string()).toBe('10589575292099597279');
+  });
+
   it('discovery proves a resource unserved, except in a group whose service is down', async () => {
     const group = (name, freshness, ...resources) => ({ metadata: { name }, versions: [{ freshness, resources }] });
     const items = [group('acme.io', 'Current', { resource: 'widgets' }), group('metrics.k8s.io', 'Stale')];

@@ -4,7 +4,7 @@ import type { Format, Outcome } from '../format.ts';
 import type { Intake } from '../intake.ts';
 import { readObjects } from '../objects.ts';
 import { readAggregatedDiscovery } from './discovery.ts';
-import { recordBootstrapFolders } from './folders.ts';
+import { recordWholeFolders } from './folders.ts';
 import { collector, rootsOf, route, type Found } from './layout.ts';
 
 const SCOPE = '(namespaces/<namespace>|cluster-scoped-resources)';
@@ -39,7 +39,7 @@ export const inspect: Format = collector('oc adm inspect', (intake) => ({
   // Older clients also asked each container's own endpoints.
   harmless: ['namespaces/*/pods/*/*/*/(healthz/*|metrics.json|version.json)'],
   finish() {
-    for (const root of rootsOf(intake, inspect)) recordBootstrapFolders(intake, root);
+    for (const root of rootsOf(intake, inspect)) recordWholeFolders(intake, root);
   },
 }));
 

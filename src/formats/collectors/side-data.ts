@@ -10,7 +10,13 @@ import { recordObject } from '../objects.ts';
 export async function readJson(intake: Intake, file: InputFile): Promise<Document | undefined> {
   const text = (await file.whole()).toString();
   try {
-    return new Document(intake.contextFor(file.path), { text, line: 1, value: JSON.parse(text) });
+    const value: unknown = JSON.parse(text);
+    // JSON.parse rounds etcd's 64-bit ids. The document's own parser keeps their digits, as text.
+    return new Document(intake.contextFor(file.path), {
+      text,
+      line: 1,
+      value: /\d{16}/.test(text) ? undefined : value,
+    });
   } catch {
     return undefined;
   }
