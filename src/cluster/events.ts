@@ -1,5 +1,8 @@
 import {
-  append,
+  groupBy,
+  isSame,
+  qualifiedName,
+  uniqueBy,
   objectKey,
   ref,
   type Evidence,
@@ -33,7 +36,11 @@ class LazyEvent implements KubeEvent {
     const isNamespaced = this.kinds.describe({ group, kind })?.namespaced;
     // Events about a node or another global object are filed under some namespace all the same.
     const namespace = subject.key('namespace').string() ?? (isNamespaced ? this.object.namespace : undefined);
-    return ref({ group, kind }, subject.key('name').string() ?? '', isNamespaced === false ? undefined : namespace);
+    return ref({ group, kind }, this.subjectName, isNamespaced === false ? undefined : namespace);
+  }
+
+  get subjectName(): string {
+    return this.subject.key('name').string() ?? '';
   }
 
   get container(): string | undefined {
@@ -90,38 +97,59 @@ class LazyEvent implements KubeEvent {
   }
 
   private firstOf(...paths: string[]): Field {
-    const path = paths.find((candidate) => this.object.at(candidate).exists);
-    return this.object.at(path ?? paths[0] ?? '');
+    for (const path of paths) {
+      const field = this.object.at(path);
+      if (field.exists) return field;
+    }
+    return this.object.at(paths[0] ?? '');
   }
 }
 
+/** Builds each index when it is first needed, so that the events of quiet namespaces are never read. */
 export class EventIndex {
-  private readonly all: KubeEvent[];
-  private bySubject: Map<string, KubeEvent[]> | undefined;
+  private readonly byNamespace: Map<string | undefined, LazyEvent[]>;
+  private readonly bySubject = new Map<string | undefined, Map<string, KubeEvent[]>>();
+  private readonly answers = new Map<string, readonly KubeEvent[]>();
   private byReason: Map<string, KubeEvent[]> | undefined;
 
   constructor(objects: readonly KubeObject[], kinds: KindResolver) {
     // Both API groups serve the same events under the same names.
-    const distinct = new Map(objects.map((object) => [`${object.namespace ?? ''}/${object.name}`, object]));
-    this.all = [...distinct.values()].map((object) => new LazyEvent(object, kinds));
-  }
-
-  about(object: ObjectRef): KubeEvent[] {
-    this.bySubject ??= this.indexBy((event) => objectKey(event.about));
-    return oldestFirst(this.bySubject.get(objectKey(object)) ?? []);
-  }
-
-  filter({ namespace, reason }: { namespace?: string; reason?: string }): KubeEvent[] {
-    const events =
-      reason === undefined ? this.all : (this.byReason ??= this.indexBy((event) => event.reason)).get(reason);
-    return oldestFirst(
-      (events ?? []).filter(({ object }) => namespace === undefined || object.namespace === namespace),
+    const isMixed = objects[0]?.group !== objects.at(-1)?.group;
+    const distinct = isMixed ? uniqueBy(objects, qualifiedName) : objects;
+    this.byNamespace = groupBy(
+      distinct.map((object) => new LazyEvent(object, kinds)),
+      ({ object }) => object.namespace,
     );
   }
 
-  private indexBy(keyOf: (event: KubeEvent) => string): Map<string, KubeEvent[]> {
-    const index = new Map<string, KubeEvent[]>();
-    for (const event of this.all) append(index, keyOf(event), event);
+  about(object: ObjectRef): readonly KubeEvent[] {
+    const key = objectKey(object);
+    const known = this.answers.get(key);
+    if (known) return known;
+    // The API keeps an event in its subject's namespace. One about a global object may be anywhere.
+    const namespaces = object.namespace ? new Set([object.namespace, 'default', undefined]) : this.byNamespace.keys();
+    const named = [...namespaces].flatMap((namespace) => this.subjectsIn(namespace).get(object.name) ?? []);
+    const events = oldestFirst(named.filter(({ about }) => isSame(about, object)));
+    this.answers.set(key, events);
+    return events;
+  }
+
+  filter({ namespace, reason }: { namespace?: string; reason?: string }): KubeEvent[] {
+    const all = () => [...this.byNamespace.values()].flat();
+    if (namespace === undefined)
+      return oldestFirst(
+        reason === undefined ? all() : ((this.byReason ??= groupBy(all(), (event) => event.reason)).get(reason) ?? []),
+      );
+    return oldestFirst(
+      (this.byNamespace.get(namespace) ?? []).filter((event) => reason === undefined || event.reason === reason),
+    );
+  }
+
+  /** By the subject's name alone, which is all that most events ever have read. */
+  private subjectsIn(namespace: string | undefined): Map<string, KubeEvent[]> {
+    const index =
+      this.bySubject.get(namespace) ?? groupBy(this.byNamespace.get(namespace) ?? [], (event) => event.subjectName);
+    this.bySubject.set(namespace, index);
     return index;
   }
 }

@@ -46,7 +46,16 @@ export class LayeredField extends ClockedMoment implements Field {
   }
 
   at(path: string): Field {
-    return path.split('.').reduce<Field>((field, key) => field.key(key), this);
+    const [only, older] = this.layers;
+    if (!only || older) return keysOf(path).reduce<Field>((field, key) => field.key(key), this);
+    // With one observation, as nearly always, the places on the way need no fields of their own.
+    let place = only;
+    for (const key of keysOf(path)) {
+      const child = place.child(key);
+      if (!child) return new LayeredField([], this.clock, place);
+      place = child;
+    }
+    return this.below([place]);
   }
 
   key(key: string): Field {
@@ -60,6 +69,7 @@ export class LayeredField extends ClockedMoment implements Field {
   }
 
   items(): Field[] {
+    if (this.layers[0]?.shape !== 'list') return [];
     const lists = this.layers.filter((layer) => layer.shape === 'list');
     return mergeItems(lists).map((layers) => this.below(layers));
   }
@@ -111,4 +121,16 @@ export class LayeredField extends ClockedMoment implements Field {
   private below(layers: readonly Shown[]): Field {
     return new LayeredField(layers, this.clock, this);
   }
+}
+
+const MOST_PATHS = 4096;
+const splitPaths = new Map<string, readonly string[]>();
+
+/** The same few paths are asked of every object. */
+function keysOf(path: string): readonly string[] {
+  const known = splitPaths.get(path);
+  if (known) return known;
+  const keys = path.split('.');
+  if (splitPaths.size < MOST_PATHS) splitPaths.set(path, keys);
+  return keys;
 }

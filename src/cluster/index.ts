@@ -13,19 +13,25 @@ export * from './records.ts';
 export function buildCluster(name: string, parts: readonly Records[]): ClusterModel {
   const kinds = new KindResolver();
   const takeDeferred = () => parts.flatMap((part) => part.deferred.splice(0));
-  learnKinds(kinds, parts);
+  const learn = kindLearner(kinds, parts);
+  learn();
   for (let round = takeDeferred(); round.length > 0; round = takeDeferred()) {
     for (const work of round) work(kinds, parts);
-    learnKinds(kinds, parts);
+    learn();
   }
   return new ClusterModel(name, join(parts), kinds);
 }
 
-function learnKinds(kinds: KindResolver, parts: readonly Records[]): void {
-  const observations = parts.flatMap((part) => part.observations);
-  for (const observation of observations) defineFromCrd(kinds, observation);
-  for (const kind of parts.flatMap((part) => part.discovery).flatMap((answer) => answer.kinds)) kinds.define(kind);
-  for (const { object } of observations) kinds.observe(object);
+/** Gives a function that learns from whatever has been recorded since its last call. */
+function kindLearner(kinds: KindResolver, parts: readonly Records[]): () => void {
+  const seen = new Map<Records, number>();
+  return () => {
+    const observations = parts.flatMap((part) => part.observations.slice(seen.get(part)));
+    for (const part of parts) seen.set(part, part.observations.length);
+    for (const observation of observations) defineFromCrd(kinds, observation);
+    for (const kind of parts.flatMap((part) => part.discovery).flatMap((answer) => answer.kinds)) kinds.define(kind);
+    for (const { object } of observations) kinds.observe(object);
+  };
 }
 
 function defineFromCrd(kinds: KindResolver, { object, shown }: Observation): void {

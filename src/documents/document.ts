@@ -2,9 +2,10 @@ import type { Evidence } from '../contract/index.ts';
 import type { Mask } from '../redact/index.ts';
 import { locate } from './locate.ts';
 import { countLineBreaks } from './newlines.ts';
-import { nestedBlock, outline, simpleString, type Block, type Entry } from './outline.ts';
+import { OutlinedMapping, ParsedValue } from './nodes.ts';
+import { Outline, type Block } from './outline.ts';
 import { ParseError, parseYaml, type ParseLimits } from './parse.ts';
-import { isRecord, Nothing, shapeOf, type Shown } from './shown.ts';
+import type { Shown } from './shown.ts';
 import type { SourceFile } from './source-file.ts';
 
 export interface DocumentContext {
@@ -98,104 +99,21 @@ export class Document {
 
   private readRoot(): Shown {
     // An alias may refer across entries, so such a document cannot be parsed piece by piece.
-    const isDivisible = this.parsed === undefined && !/[:-] &[\w-]+\s/.test(this.text);
-    const entries = isDivisible ? outline(this.text, this.block) : undefined;
-    if (entries) return new OutlinedMapping(this, [], entries, this.block.indent);
+    const isDivisible = this.parsed === undefined && !hasAnchor(this.text);
+    const outline = isDivisible ? Outline.of(this.text, this.block) : undefined;
+    if (outline) return new OutlinedMapping(this, outline);
     this.parsed ??= this.parseWhole();
     this.abridged ||= this.parsed === undefined;
-    return new ParsedValue(this, [], this.parsed ?? {});
+    return new ParsedValue(this, this.parsed ?? {});
   }
 }
 
-abstract class DocumentNode {
-  constructor(
-    protected readonly document: Document,
-    protected readonly path: readonly string[],
-  ) {}
+const ANCHOR = /[:-] &[\w-]+\s/y;
 
-  get closed(): boolean {
-    return !this.document.abridged;
+function hasAnchor(text: string): boolean {
+  for (let at = text.indexOf('&', 2); at >= 0; at = text.indexOf('&', at + 1)) {
+    ANCHOR.lastIndex = at - 2;
+    if (ANCHOR.test(text)) return true;
   }
-
-  cite(focus?: string): Evidence {
-    return this.document.cite(this.path, focus);
-  }
-
-  protected missingChild(): Shown | undefined {
-    return this.closed ? new Nothing(this) : undefined;
-  }
-}
-
-class ParsedValue extends DocumentNode implements Shown {
-  readonly shape: Shown['shape'];
-  readonly value: unknown;
-
-  constructor(document: Document, path: readonly string[], value: unknown) {
-    super(document, path);
-    this.shape = shapeOf(value);
-    this.value = value ?? undefined;
-  }
-
-  get complete(): boolean {
-    return this.closed || this.shape === 'scalar';
-  }
-
-  keys(): string[] {
-    return typeof this.value === 'object' && this.value !== null ? Object.keys(this.value) : [];
-  }
-
-  child(key: string): Shown | undefined {
-    const { value } = this;
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return this.missingChild();
-    return new ParsedValue(this.document, [...this.path, key], Reflect.get(value, key));
-  }
-}
-
-/** Deeper mappings are small enough to parse whole. Two levels leave out `managedFields` and CRD schemas. */
-const OUTLINED_DEPTH = 2;
-
-class OutlinedMapping extends DocumentNode implements Shown {
-  readonly shape = 'map';
-  private children: Map<string, Shown | undefined> | undefined;
-
-  constructor(
-    document: Document,
-    path: readonly string[],
-    private readonly entries: ReadonlyMap<string, Entry>,
-    private readonly indent: number,
-  ) {
-    super(document, path);
-  }
-
-  get complete(): boolean {
-    return this.closed && this.keys().every((key) => this.child(key)?.complete);
-  }
-
-  get value(): unknown {
-    return Object.fromEntries(this.keys().map((key) => [key, this.child(key)?.value ?? null]));
-  }
-
-  keys(): string[] {
-    return [...this.entries.keys()];
-  }
-
-  child(key: string): Shown | undefined {
-    const entry = this.entries.get(key);
-    if (!entry) return this.missingChild();
-    const word = simpleString(this.document.text, entry);
-    if (word !== undefined) return new ParsedValue(this.document, [...this.path, key], word);
-    this.children ??= new Map();
-    if (!this.children.has(key)) this.children.set(key, this.read(key, entry));
-    return this.children.get(key);
-  }
-
-  private read(key: string, entry: Entry): Shown | undefined {
-    const { document, indent } = this;
-    const path = [...this.path, key];
-    const block = path.length < OUTLINED_DEPTH ? nestedBlock(document.text, entry, indent) : undefined;
-    const entries = block && outline(document.text, block);
-    if (entries) return new OutlinedMapping(document, path, entries, block.indent);
-    const parsed = document.parse({ ...entry, indent });
-    return isRecord(parsed) ? new ParsedValue(document, path, Object.values(parsed)[0]) : undefined;
-  }
+  return false;
 }

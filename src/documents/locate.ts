@@ -1,12 +1,12 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
-import { nestedBlock, outline, type Block } from './outline.ts';
+import { nestedBlock, Outline, type Block } from './outline.ts';
 import type { Span } from './source-file.ts';
 
 /** Where the value at `path` stands, with its key. A path that leads nowhere gives its nearest ancestor. */
 export function locate(text: string, block: Block, path: readonly string[]): Span {
   const [key, ...rest] = path;
   if (key === undefined) return block;
-  const entries = outline(text, block);
+  const entries = Outline.of(text, block);
   if (!entries) return locateByParsing(text, block, path);
   const entry = entries.get(key);
   if (!entry || rest.length === 0) return entry ?? block;

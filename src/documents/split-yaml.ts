@@ -1,3 +1,4 @@
+import { constants, isAscii } from 'node:buffer';
 import { Document, type DocumentContext } from './document.ts';
 import { countNewlines } from './newlines.ts';
 import { ParseError, parseYaml } from './parse.ts';
@@ -69,19 +70,28 @@ function readItems(bytes: Buffer, first: number, context: DocumentContext, first
   const last = starts.at(-1);
   const end = last === undefined ? first : endOfLastItem(bytes, last, indent);
   const values = sharedValues(bytes.subarray(first, end), context, starts.length);
+  const textOf = slicer(bytes);
   let line = firstLine;
   const items = starts.map((start, index) => {
     const item = bytes.subarray(start, starts[index + 1] ?? end);
+    const content = contentOf(item, indent);
     const document = new Document(context, {
-      text: item.toString(),
+      text: textOf(start, start + item.length),
       line,
-      ...contentOf(item, indent),
+      start: content.start,
+      indent: content.indent,
       value: values[index],
     });
     line += countNewlines(item);
     return document;
   });
   return { items, end };
+}
+
+/** Slices of one long string spare the garbage collector from moving every item. Only in ASCII do the offsets agree. */
+function slicer(bytes: Buffer): (start: number, end: number) => string {
+  const whole = bytes.length < constants.MAX_STRING_LENGTH && isAscii(bytes) ? bytes.toString('latin1') : undefined;
+  return (start, end) => whole?.slice(start, end) ?? bytes.toString('utf8', start, end);
 }
 
 /** A broken block scalar may leave `-----END` at the items' own depth, which is no item. */

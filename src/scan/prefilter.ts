@@ -1,9 +1,11 @@
+import { append } from '../contract/index.ts';
 import { NEWLINE } from '../documents/index.ts';
 
 const GRAM = 4;
 /** The shortest literal that is sure to cover one of the words read at every fourth byte. */
 export const MIN_LITERAL = 2 * GRAM - 1;
-const TABLE_BITS = 18;
+const TABLE_BITS = 16;
+const ANY_BYTE = -1;
 
 interface Candidate<Owner> {
   readonly literal: Buffer;
@@ -13,29 +15,22 @@ interface Candidate<Owner> {
 }
 
 const slotOf = (word: number) => Math.imul(word, 0x9e3779b1) >>> (32 - TABLE_BITS);
+/** A byte's place in a set of 32 bits. Beyond the end of a literal any byte will do. */
+const bitOf = (byte: number | undefined) => (byte === undefined ? ANY_BYTE : 1 << byte);
 
 /** Finds many literals in one pass, at a cost that hardly depends on how many there are. */
 export class Prefilter<Owner> {
-  private readonly table = new Uint8Array(1 << TABLE_BITS);
+  private readonly isTaken = new Uint8Array(1 << TABLE_BITS);
+  /** The bytes that may stand before and after a slot's words. They turn away most chance hits. */
+  private readonly before = new Int32Array(1 << TABLE_BITS);
+  private readonly after = new Int32Array(1 << TABLE_BITS);
   private readonly candidates = new Map<number, Candidate<Owner>[]>();
-
   private readonly unfiltered: Owner[] = [];
 
   /** With no literals, every line is reported. */
   add(literals: readonly string[], owner: Owner): void {
     if (literals.length === 0) this.unfiltered.push(owner);
     for (const literal of literals) this.addLiteral(literal, owner);
-  }
-
-  private addLiteral(text: string, owner: Owner): void {
-    const literal = Buffer.from(text);
-    if (literal.length < MIN_LITERAL) throw new Error(`The literal "${text}" is shorter than ${MIN_LITERAL} bytes`);
-    for (let phase = 0; phase < GRAM; phase++) {
-      const offset = rarestWord(literal, phase);
-      const word = literal.readInt32LE(offset);
-      this.table[slotOf(word)] = 1;
-      this.candidates.set(word, [...(this.candidates.get(word) ?? []), { literal, offset, owner }]);
-    }
   }
 
   /** Reports every occurrence, ordered by a position that lies within it. */
@@ -47,19 +42,37 @@ export class Prefilter<Owner> {
         if (bytes[line] !== NEWLINE) for (const owner of this.unfiltered) found(line, owner);
       }
     };
-    for (let at = this.nextSuspect(words, 0); at >= 0; at = this.nextSuspect(words, at + GRAM)) {
+    for (let at = this.nextSuspect(bytes, words, 0); at >= 0; at = this.nextSuspect(bytes, words, at + GRAM)) {
       reportLinesUpTo(at);
-      for (const { literal, offset, owner } of this.candidates.get(words.getInt32(at, true)) ?? []) {
+      for (const { literal, offset, owner } of this.candidates.get(slotOf(words.getInt32(at, true))) ?? []) {
         if (standsAt(bytes, at - offset, literal)) found(at, owner);
       }
     }
     reportLinesUpTo(bytes.length - 1);
   }
 
-  private nextSuspect(words: DataView, from: number): number {
-    const { table } = this;
-    const last = words.byteLength - GRAM;
-    for (let at = from; at <= last; at += GRAM) if (table[slotOf(words.getInt32(at, true))] !== 0) return at;
+  private addLiteral(text: string, owner: Owner): void {
+    const literal = Buffer.from(text);
+    if (literal.length < MIN_LITERAL) throw new Error(`The literal "${text}" is shorter than ${MIN_LITERAL} bytes`);
+    for (let phase = 0; phase < GRAM; phase++) {
+      const offset = rarestWord(literal.toString('latin1'), phase);
+      const slot = slotOf(literal.readInt32LE(offset));
+      this.isTaken[slot] = 1;
+      this.before[slot] = (this.before[slot] ?? 0) | bitOf(literal[offset - 1]);
+      this.after[slot] = (this.after[slot] ?? 0) | bitOf(literal[offset + GRAM]);
+      append(this.candidates, slot, { literal, offset, owner });
+    }
+  }
+
+  /** The hottest loop of the program, kept small so that it is compiled well. */
+  private nextSuspect(bytes: Buffer, words: DataView, from: number): number {
+    const { isTaken, before, after } = this;
+    const last = bytes.length - GRAM;
+    for (let at = from; at <= last; at += GRAM) {
+      const slot = slotOf(words.getInt32(at, true));
+      if (isTaken[slot] === 0) continue;
+      if ((before[slot] ?? 0) & bitOf(bytes[at - 1]) && (after[slot] ?? 0) & bitOf(bytes[at + GRAM])) return at;
+    }
     return -1;
   }
 }
@@ -72,14 +85,14 @@ function standsAt(bytes: Buffer, start: number, literal: Buffer): boolean {
 
 const COMMONEST_FIRST = 'eortnsiac l-dpu0m"hf1g2:./';
 
-/** Any word in the right phase will do, so take the one that logs are least likely to hold by chance. */
-function rarestWord(literal: Buffer, phase: number): number {
-  const rarity = (offset: number) =>
-    literal
-      .subarray(offset, offset + GRAM)
-      .reduce((sum, byte) => sum + (COMMONEST_FIRST.indexOf(String.fromCharCode(byte)) + 1 || 30), 0);
-  let best = phase;
-  for (let offset = phase; offset + GRAM <= literal.length; offset += GRAM)
-    if (rarity(offset) > rarity(best)) best = offset;
-  return best;
+/** Any word in the right phase will do. Logs are least likely to hold one by chance if it spans a space. */
+function rarestWord(literal: string, phase: number): number {
+  let best = { offset: phase, rarity: 0 };
+  for (let offset = phase; offset + GRAM <= literal.length; offset += GRAM) {
+    const isInside = offset > 0 && offset + GRAM < literal.length;
+    let rarity = (literal.slice(offset, offset + GRAM).includes(' ') ? 60 : 0) + (isInside ? 30 : 0);
+    for (const letter of literal.slice(offset, offset + GRAM)) rarity += COMMONEST_FIRST.indexOf(letter) + 1 || 30;
+    if (rarity > best.rarity) best = { offset, rarity };
+  }
+  return best.offset;
 }

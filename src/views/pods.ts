@@ -40,21 +40,29 @@ export interface Container {
 
 /** Init containers first. */
 export function containersOf(pod: KubeObject): Container[] {
-  const read = (specPath: string, statusPath: string, isInit: boolean) => {
-    const specs = pod.at(specPath).items();
+  const read = (specPath: string, statusPath: string, isInit: boolean): Container[] => {
     const statuses = pod.at(statusPath).items();
     const nameOf = (item: Field) => item.key('name').string();
     const beyond = (path: string) => pod.at(path).key('-');
-    const named = (items: Field[], path: string, name: string | undefined) =>
-      items.find((item) => nameOf(item) === name) ?? beyond(path);
-    return statuses.length > 0
-      ? statuses.map((status) => ({
-          name: nameOf(status),
-          isInit,
-          status,
-          spec: named(specs, specPath, nameOf(status)),
-        }))
-      : specs.map((spec) => ({ name: nameOf(spec), isInit, spec, status: beyond(statusPath) }));
+    if (statuses.length === 0)
+      return pod
+        .at(specPath)
+        .items()
+        .map((spec) => ({ name: nameOf(spec), isInit, spec, status: beyond(statusPath) }));
+    return statuses.map((status) => ({
+      name: nameOf(status),
+      isInit,
+      status,
+      // Only on demand: specs are the bulk of a pod, and a healthy one needs none of them parsed.
+      get spec() {
+        return (
+          pod
+            .at(specPath)
+            .items()
+            .find((spec) => nameOf(spec) === nameOf(status)) ?? beyond(specPath)
+        );
+      },
+    }));
   };
   return [
     ...read('spec.initContainers', 'status.initContainerStatuses', true),
