@@ -37,7 +37,8 @@ export function scalarAt(steps: readonly Step[], text: string): unknown {
     return text;
   if (steps.at(-1) === 'finalizers') return text.replace(/^\[|\]$|"/g, '').split(/[ ,]/);
   if (text === 'true' || text === 'false') return text === 'true';
-  return /^(?:0|-?[1-9]\d{0,14})$/.test(text) && !/^(?:name|resourceVersion|version)$/.test(String(steps.at(-1)))
+  return /^(?:0|-?[1-9]\d{0,14})$/.test(text) &&
+    !['name', 'resourceVersion', 'version'].some((key) => steps.at(-1) === key)
     ? Number(text)
     : text;
 }

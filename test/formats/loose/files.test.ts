@@ -52,6 +52,14 @@ describe('a saved list', () => {
     expect(await confidence({ [name]: list(pod('a')) }, 'shop')).toBeUndefined();
   });
 
+  it('proves nothing in a plug-in’s folder within a must-gather', async () => {
+    const files = {
+      'mg/namespaces/mall/core/pods.yaml': list(pod('b', 'mall')),
+      'mg/product/web/pods.yaml': list(pod('a')),
+    };
+    expect(await confidence(files, 'shop')).toBeUndefined();
+  });
+
   it('proves nothing when it is cut short', async () => {
     expect(await confidence({ 'pods.yaml': list(pod('a'), pod('b')).split('kind: List')[0] }, 'shop')).toBeUndefined();
   });

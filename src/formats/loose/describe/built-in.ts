@@ -1,15 +1,14 @@
 import type { Sketch } from '../../../documents/index.ts';
 import type { Kinds } from '../../../kube/kinds.ts';
-import { addressesIn, approval, claimRef } from '../tables/built-in.ts';
+import { approval } from '../tables/built-in.ts';
+import { claimRef } from '../tables/storage.ts';
 import type { Column } from '../tables/columns.ts';
-import { accessModesOf, countOf, labelsOf, pairOf, textOf, truthOf } from '../values.ts';
+import { accessModesOf, pairOf, truthOf } from '../values.ts';
 import type { Describer } from './describer.ts';
 import {
   as,
   bracketed,
   conditions,
-  drawAll,
-  reference,
   each,
   pairs,
   paragraph,
@@ -66,38 +65,6 @@ const binding: Describer = {
   signs: ['Role,Subjects'],
   drawers: { Role: section('roleRef', { Kind: text('kind'), Name: text('name') }), Subjects: subjects },
 };
-
-const subsets: Drawer = (endpoints, { children }, isWhole) => {
-  let subset: Sketch | undefined;
-  for (const { key, value, line } of children) {
-    if (key === 'Addresses') subset = endpoints.append('subsets', line);
-    const path = key === 'Addresses' ? 'addresses' : key === 'NotReadyAddresses' ? 'notReadyAddresses' : undefined;
-    if (!path || !subset) continue;
-    for (const ip of addressesIn(value)) subset.append(path, line).set('ip', ip);
-    subset.at(path, line).close();
-  }
-  if (isWhole) endpoints.close('subsets');
-};
-
-const SLICE_ENDPOINT = {
-  Conditions: section('conditions', { Ready: as('ready', truthOf) }),
-  TargetRef: reference('targetRef'),
-  NodeName: text('nodeName'),
-};
-
-function servicePorts(service: Sketch, { children }: Entry): void {
-  let port: Sketch | undefined;
-  for (const { key, value, line } of children) {
-    const [, name = '', number = '', protocol] = /^(?:(\S+)\s+)?([\w-]+)\/([A-Z]+)$/.exec(value) ?? [];
-    if (key === 'Port' && protocol)
-      port = service
-        .append('spec.ports', line)
-        .set('name', textOf(name))
-        .set('port', countOf(number))
-        .set('protocol', protocol);
-    if (key === 'TargetPort' && protocol) port?.set('targetPort', countOf(number) ?? number, line);
-  }
-}
 
 /** The table at the end of a quota's description has no key of its own. */
 function quotaUse(quota: Sketch, root: Entry): void {
@@ -180,39 +147,6 @@ export const BUILT_IN_DESCRIBERS: Partial<Record<keyof typeof Kinds, Describer>>
       ReclaimPolicy: text('reclaimPolicy'),
       VolumeBindingMode: text('volumeBindingMode'),
     },
-  },
-  Service: {
-    signs: ['Selector,Type,IP'],
-    drawers: { Selector: as('spec.selector', labelsOf), Type: text('spec.type'), IP: text('spec.clusterIP') },
-    finish: servicePorts,
-  },
-  Endpoints: { signs: ['Subsets'], drawers: { Subsets: subsets } },
-  EndpointSlice: {
-    signs: ['AddressType'],
-    drawers: {
-      AddressType: text('addressType'),
-      Endpoints: each('endpoints', (endpoint, entry, isWhole) => {
-        drawAll(endpoint.set('addresses', addressesIn(entry.value)), entry, SLICE_ENDPOINT, isWhole);
-      }),
-    },
-  },
-  Ingress: {
-    signs: ['Default backend'],
-    drawers: {
-      'Ingress Class': text('spec.ingressClassName'),
-      Rules: (ingress, { descendants }) => {
-        for (const { text, line } of descendants) {
-          const [, path, name, port = ''] = /(?:^|\s)(\/\S*)\s+([a-z0-9-]+):([\w-]+) \(/.exec(text) ?? [];
-          const service = { name, port: countOf(port) ? { number: countOf(port) } : { name: port } };
-          if (name)
-            ingress.append('spec.rules', line).append('http.paths').set('path', path).set('backend.service', service);
-        }
-      },
-    },
-  },
-  Route: {
-    signs: ['Requested Host'],
-    drawers: { 'Requested Host': text('spec.host'), Service: text('spec.to.name') },
   },
   CertificateSigningRequest: {
     signs: ['Requesting User'],

@@ -60,5 +60,7 @@ const opensOther = (text: string) =>
   readHeader(text) !== undefined || text.startsWith('apiVersion:') || isMessage(text) || isLogLine(text);
 
 /** After a gap, `Note:` opens a person's paragraph, whereas a key has a value or indented lines. */
-const continues = (lines: readonly Line[], at: number) =>
-  !lines[at]?.text.endsWith(':') || indentOf(lines[at + 1]?.text ?? '') > indentOf(lines[at]?.text ?? '');
+function continues(lines: readonly Line[], at: number): boolean {
+  const [text = '', next = ''] = lines.slice(at, at + 2).map((line) => line.text);
+  return !text.endsWith(':') || indentOf(next) > indentOf(text);
+}

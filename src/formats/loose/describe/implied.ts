@@ -2,7 +2,7 @@ import { isKind } from '../../../contract/index.ts';
 import { Sketch } from '../../../documents/index.ts';
 import { Kinds } from '../../../kube/kinds.ts';
 import type { Sighting } from '../sightings.ts';
-import { addressesIn } from '../tables/built-in.ts';
+import { addressesIn } from '../tables/network.ts';
 import { isName } from '../terminal/kubectl.ts';
 import { countOf, isNone, momentOf } from '../values.ts';
 import { rowsOf } from './drawing.ts';

@@ -14,15 +14,18 @@ import { drawAll, METADATA } from './drawing.ts';
 import { readEvents } from './events.ts';
 import { drawGeneric } from './generic.ts';
 import { impliedBy } from './implied.ts';
+import { NETWORK_DESCRIBERS } from './network.ts';
 import { reindent } from './reindent.ts';
 import { parseTree, type Entry } from './tree.ts';
 import { WORKLOAD_DESCRIBERS } from './workloads.ts';
 
 /** Where the signs of two kinds fit, the first wins. */
-const DESCRIBERS = Object.entries({ ...WORKLOAD_DESCRIBERS, ...BUILT_IN_DESCRIBERS }).map(([name, describer]) => ({
-  kind: Kinds[name as keyof typeof Kinds],
-  describer,
-}));
+const DESCRIBERS = Object.entries({ ...WORKLOAD_DESCRIBERS, ...NETWORK_DESCRIBERS, ...BUILT_IN_DESCRIBERS }).map(
+  ([name, describer]) => ({
+    kind: Kinds[name as keyof typeof Kinds],
+    describer,
+  }),
+);
 
 /** Kinds whose description does not end with events, so that only a cut shows it to be partial. */
 const WITHOUT_EVENTS = [

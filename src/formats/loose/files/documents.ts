@@ -1,7 +1,7 @@
 import type { InputFile } from '../../../input/index.ts';
 import { groupBy } from '../../../contract/index.ts';
 import type { Format, Outcome } from '../../format.ts';
-import type { Intake } from '../../intake.ts';
+import { folderOf, type Intake } from '../../intake.ts';
 import { observe } from '../../objects.ts';
 import { documentsOf, isLive, isObject, NOT_LIVE } from '../live.ts';
 import { atStep } from '../survey.ts';
@@ -20,7 +20,12 @@ export const looseDocuments: Format = {
         return sort === 'documents' ? readFile(intake, file, lists) : undefined;
       },
       finish() {
-        for (const [records, files] of groupBy(lists, (list) => list.records)) {
+        // Plug-ins save what selectors found in folders of their own, under names as plain as `pods.yaml`.
+        const roots = [...intake.sites.values()]
+          .filter(({ collectors }) => collectors.size > 0)
+          .map(({ root }) => root);
+        const own = lists.filter(({ path }) => !roots.some((root) => path.startsWith(root) && root !== folderOf(path)));
+        for (const [records, files] of groupBy(own, (list) => list.records)) {
           atStep(records, 'files', (survey) => {
             recordListFiles(files, survey);
           });

@@ -10,6 +10,7 @@ import {
 } from '../../../contract/index.ts';
 import type { Part } from '../../../documents/index.ts';
 import { Kinds } from '../../../kube/kinds.ts';
+import { folderOf } from '../../intake.ts';
 import { KindFinder } from '../kind-finder.ts';
 import type { Survey } from '../survey.ts';
 import { isSet } from '../terminal/kubectl.ts';
@@ -35,7 +36,7 @@ const ENOUGH_SIBLINGS = 3;
  */
 export function recordListFiles(files: readonly ListFile[], survey: Survey): void {
   const kinds = new KindFinder(survey, '');
-  for (const siblings of groupBy(files, ({ path }) => path.slice(0, -baseName(path).length)).values()) {
+  for (const siblings of groupBy(files, ({ path }) => folderOf(path)).values()) {
     const shared = sharedWords(siblings);
     const named = siblings.map((file) => ({ file, kind: kindNamedBy(file, shared, kinds) }));
     const isEverywhere =

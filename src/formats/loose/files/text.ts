@@ -9,6 +9,9 @@ import { readLooseLog } from './logs.ts';
 /** Text beyond this is a session that ran into a long log, and is scanned as one without being held. */
 const MOST_HELD = 32 * 1024 * 1024;
 
+/** What holding a line costs besides its text. */
+const LINE_COST = 64;
+
 const FAILURE = /\b(?:error|exception|fatal|panic|failed|denied|refused|traceback)\b/i;
 
 /** Terminal output, saved or pasted. It takes whatever no other format has. */
@@ -34,7 +37,7 @@ async function holdStart(intake: Intake, file: InputFile): Promise<{ held: Buffe
   for await (const chunk of file.chunks()) {
     const cut = rest ? 0 : size < MOST_HELD ? chunk.length : chunk.indexOf(NEWLINE) + 1;
     if (cut > 0) chunks.push(chunk.subarray(0, cut));
-    size += cut;
+    size += cut + LINE_COST * countNewlines(chunk, 0, cut);
     if (cut === chunk.length) continue;
     rest ??= intake.openLog(
       file.path,
@@ -45,7 +48,7 @@ async function holdStart(intake: Intake, file: InputFile): Promise<{ held: Buffe
   }
   if (rest)
     intake.reading.warnings.push(
-      `Only the first 32 MiB of ${file.path} were read as terminal text, and the rest as a log.`,
+      `${file.path} is very long. Only its start was read as terminal text, and the rest as a log.`,
     );
   rest?.end();
   return { held: Buffer.concat(chunks), overflowed: rest !== undefined };

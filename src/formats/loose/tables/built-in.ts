@@ -1,7 +1,6 @@
-import type { Sketch } from '../../../documents/index.ts';
 import type { Kinds } from '../../../kube/kinds.ts';
-import { accessModesOf, countOf, drawCondition, isNone, labelsOf, listOf, pairOf, truthOf } from '../values.ts';
-import { as, phaseOrTerminating, text, type Column, type Printer } from './columns.ts';
+import { drawCondition, isNone, listOf, pairOf } from '../values.ts';
+import { phaseOrTerminating, text, type Column, type Printer } from './columns.ts';
 
 const nodeStatus: Column = (node, cell) => {
   const [readiness, cordon] = cell.split(',');
@@ -13,31 +12,6 @@ const address =
   (type: string): Column =>
   (node, cell) =>
     isNone(cell) || node.append('status.addresses').set('type', type).set('address', cell);
-
-const servicePorts: Column = (service, cell) => {
-  for (const [, port, protocol] of cell.matchAll(/(\d{1,5})(?::\d{1,5})?\/([A-Z]{3,4})/g))
-    service.append('spec.ports').set('port', countOf(port)).set('protocol', protocol);
-};
-
-/** The addresses of `10.0.0.1:80,10.0.0.2:80 + 3 more...`. */
-export const addressesIn = (cell: string): string[] => [
-  ...new Set(listOf(cell.split(' + ')[0])?.map((one) => one.replace(/^\[(.+)\]:\d+$|^([\d.]+):\d+$/, '$1$2'))),
-];
-
-/** kubectl prints the ready addresses only: `<none>` without any subset, and a blank when none is ready. */
-function drawEndpoints(endpoints: Sketch, cell: string | undefined): void {
-  if (cell === '<none>') endpoints.set('subsets', null);
-  else if (cell === undefined) endpoints.append('subsets').set('addresses', null);
-  else {
-    const subset = endpoints.append('subsets');
-    for (const ip of addressesIn(cell)) subset.append('addresses').set('ip', ip);
-  }
-}
-
-export const claimRef: Column = (volume, cell) => {
-  const [namespace, name] = pairOf(cell, '/');
-  if (name) volume.set('spec.claimRef.namespace', namespace).set('spec.claimRef.name', name);
-};
 
 export const approval: Column = (request, cell) => {
   const states = cell.split(',');
@@ -76,9 +50,6 @@ const quotaUse: Column = (quota, cell) => {
 };
 
 const NODES = 'NAME,STATUS,ROLES,AGE,VERSION';
-const CLAIMS = 'NAME,STATUS,VOLUME,CAPACITY,ACCESS MODES,STORAGECLASS';
-const VOLUMES = 'NAME,CAPACITY,ACCESS MODES,RECLAIM POLICY,STATUS,CLAIM,STORAGECLASS';
-const SERVICES = 'NAME,TYPE,CLUSTER-IP,EXTERNAL-IP,PORT(S),AGE';
 
 export const BUILT_IN_PRINTERS: Partial<Record<keyof typeof Kinds, Printer>> = {
   Node: {
@@ -99,106 +70,6 @@ export const BUILT_IN_PRINTERS: Partial<Record<keyof typeof Kinds, Printer>> = {
   Namespace: {
     layouts: ['NAME,STATUS,AGE'],
     columns: { STATUS: (namespace, cell, row) => phaseOrTerminating(namespace.set('status.phase', cell), cell, row) },
-  },
-  Service: {
-    signs: ['CLUSTER-IP,PORT(S)'],
-    layouts: [SERVICES, `${SERVICES},SELECTOR`],
-    columns: {
-      TYPE: text('spec.type'),
-      'CLUSTER-IP': text('spec.clusterIP'),
-      'EXTERNAL-IP': (service, cell, row) => {
-        if (row.get('TYPE') === 'ExternalName') service.set('spec.externalName', cell);
-        else if (row.get('TYPE') === 'LoadBalancer')
-          service.set('status.loadBalancer.ingress', cell === '<pending>' ? null : listOf(cell)?.map((ip) => ({ ip })));
-      },
-      'PORT(S)': servicePorts,
-      SELECTOR: as('spec.selector', labelsOf),
-    },
-  },
-  EndpointSlice: {
-    signs: ['ADDRESSTYPE'],
-    layouts: ['NAME,ADDRESSTYPE,PORTS,ENDPOINTS,AGE'],
-    columns: {
-      ADDRESSTYPE: text('addressType'),
-      ENDPOINTS: (slice, cell) =>
-        isNone(cell)
-          ? slice.set('endpoints', null)
-          : addressesIn(cell).map((ip) => slice.append('endpoints').set('addresses', [ip])),
-    },
-    finish: (slice, row) =>
-      slice.set(
-        ['metadata', 'labels', 'kubernetes.io/service-name'],
-        /([^/]+?)(?:-[a-z0-9]{5})?$/.exec(row.get('NAME') ?? '')?.[1],
-      ),
-  },
-  Endpoints: {
-    signs: ['ENDPOINTS,AGE'],
-    layouts: ['NAME,ENDPOINTS,AGE'],
-    columns: {},
-    finish: (endpoints, row, columns) => {
-      if (columns.includes('ENDPOINTS')) drawEndpoints(endpoints, row.get('ENDPOINTS'));
-    },
-  },
-  Ingress: {
-    signs: ['HOSTS,ADDRESS,PORTS'],
-    columns: {
-      CLASS: text('spec.ingressClassName'),
-      HOSTS: (ingress, cell) => listOf(cell)?.map((host) => ingress.append('spec.rules').set('host', host)),
-    },
-  },
-  PersistentVolume: {
-    signs: ['RECLAIM POLICY,CLAIM'],
-    layouts: [`${VOLUMES},REASON,AGE`, `${VOLUMES},VOLUMEATTRIBUTESCLASS,REASON,AGE`],
-    columns: {
-      STATUS: phaseOrTerminating,
-      CAPACITY: text('spec.capacity.storage'),
-      'ACCESS MODES': as('spec.accessModes', accessModesOf),
-      'RECLAIM POLICY': text('spec.persistentVolumeReclaimPolicy'),
-      CLAIM: claimRef,
-      STORAGECLASS: text('spec.storageClassName'),
-    },
-  },
-  PersistentVolumeClaim: {
-    signs: ['VOLUME,CAPACITY,ACCESS MODES'],
-    layouts: [`${CLAIMS},AGE`, `${CLAIMS},VOLUMEATTRIBUTESCLASS,AGE`],
-    columns: {
-      STATUS: phaseOrTerminating,
-      CAPACITY: text('status.capacity.storage'),
-      'ACCESS MODES': (claim, cell) => claim.set('status.accessModes', accessModesOf(cell)),
-    },
-    finish(claim, row, columns) {
-      if (!columns.includes('STORAGECLASS')) return;
-      const [volume, storageClass] = [row.get('VOLUME'), row.get('STORAGECLASS')];
-      // In a collapsed row, the one word after Pending is the class.
-      const isShifted = row.get('STATUS') === 'Pending' && !row.has('CAPACITY') && storageClass === undefined;
-      claim.set('spec.volumeName', (isShifted ? null : volume) ?? null);
-      claim.set('spec.storageClassName', (isShifted ? volume : storageClass) ?? null);
-    },
-  },
-  StorageClass: {
-    signs: ['PROVISIONER'],
-    layouts: ['NAME,PROVISIONER,RECLAIMPOLICY,VOLUMEBINDINGMODE,ALLOWVOLUMEEXPANSION,AGE'],
-    columns: {
-      NAME: (storageClass, cell) =>
-        storageClass
-          .at('metadata.annotations')
-          .set(['storageclass.kubernetes.io/is-default-class'], cell.endsWith('(default)') ? 'true' : null)
-          .set(['storageclass.beta.kubernetes.io/is-default-class'], cell.endsWith('(default)') ? undefined : null),
-      PROVISIONER: text('provisioner'),
-      RECLAIMPOLICY: text('reclaimPolicy'),
-      VOLUMEBINDINGMODE: text('volumeBindingMode'),
-      ALLOWVOLUMEEXPANSION: as('allowVolumeExpansion', truthOf),
-    },
-  },
-  VolumeAttachment: {
-    signs: ['ATTACHER'],
-    layouts: ['NAME,ATTACHER,PV,NODE,ATTACHED,AGE'],
-    columns: {
-      ATTACHER: text('spec.attacher'),
-      PV: text('spec.source.persistentVolumeName'),
-      NODE: text('spec.nodeName'),
-      ATTACHED: as('status.attached', truthOf),
-    },
   },
   CertificateSigningRequest: {
     signs: ['REQUESTOR,CONDITION'],

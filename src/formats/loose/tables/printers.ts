@@ -3,13 +3,19 @@ import { Kinds } from '../../../kube/kinds.ts';
 import { BUILT_IN_PRINTERS } from './built-in.ts';
 import type { Printer } from './columns.ts';
 import type { Row } from './layout.ts';
+import { NETWORK_PRINTERS } from './network.ts';
 import { PRODUCT_PRINTERS } from './products.ts';
+import { STORAGE_PRINTERS } from './storage.ts';
 import { WORKLOAD_PRINTERS } from './workloads.ts';
 
 /** Where the signs of two kinds fit, the first wins. */
-const PRINTERS = Object.entries({ ...WORKLOAD_PRINTERS, ...BUILT_IN_PRINTERS, ...PRODUCT_PRINTERS }).map(
-  ([name, printer]) => ({ kind: Kinds[name as keyof typeof Kinds], printer }),
-);
+const PRINTERS = Object.entries({
+  ...WORKLOAD_PRINTERS,
+  ...NETWORK_PRINTERS,
+  ...STORAGE_PRINTERS,
+  ...BUILT_IN_PRINTERS,
+  ...PRODUCT_PRINTERS,
+}).map(([name, printer]) => ({ kind: Kinds[name as keyof typeof Kinds], printer }));
 
 const BY_KIND = new Map(PRINTERS.map(({ kind, printer }) => [kindKey(kind), printer]));
 

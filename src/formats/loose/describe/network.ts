@@ -1,0 +1,75 @@
+import type { Sketch } from '../../../documents/index.ts';
+import type { Kinds } from '../../../kube/kinds.ts';
+import { addressesIn } from '../tables/network.ts';
+import { countOf, labelsOf, textOf, truthOf } from '../values.ts';
+import type { Describer } from './describer.ts';
+import { as, drawAll, reference, each, section, text, type Drawer } from './drawing.ts';
+import type { Entry } from './tree.ts';
+
+const subsets: Drawer = (endpoints, { children }, isWhole) => {
+  let subset: Sketch | undefined;
+  for (const { key, value, line } of children) {
+    if (key === 'Addresses') subset = endpoints.append('subsets', line);
+    const path = key === 'Addresses' ? 'addresses' : key === 'NotReadyAddresses' ? 'notReadyAddresses' : undefined;
+    if (!path || !subset) continue;
+    for (const ip of addressesIn(value)) subset.append(path, line).set('ip', ip);
+    subset.at(path, line).close();
+  }
+  if (isWhole) endpoints.close('subsets');
+};
+
+const SLICE_ENDPOINT = {
+  Conditions: section('conditions', { Ready: as('ready', truthOf) }),
+  TargetRef: reference('targetRef'),
+  NodeName: text('nodeName'),
+};
+
+function servicePorts(service: Sketch, { children }: Entry): void {
+  let port: Sketch | undefined;
+  for (const { key, value, line } of children) {
+    const [, name = '', number = '', protocol] = /^(?:(\S+)\s+)?([\w-]+)\/([A-Z]+)$/.exec(value) ?? [];
+    if (key === 'Port' && protocol)
+      port = service
+        .append('spec.ports', line)
+        .set('name', textOf(name))
+        .set('port', countOf(number))
+        .set('protocol', protocol);
+    if (key === 'TargetPort' && protocol) port?.set('targetPort', countOf(number) ?? number, line);
+  }
+}
+
+export const NETWORK_DESCRIBERS: Partial<Record<keyof typeof Kinds, Describer>> = {
+  Service: {
+    signs: ['Selector,Type,IP'],
+    drawers: { Selector: as('spec.selector', labelsOf), Type: text('spec.type'), IP: text('spec.clusterIP') },
+    finish: servicePorts,
+  },
+  Endpoints: { signs: ['Subsets'], drawers: { Subsets: subsets } },
+  EndpointSlice: {
+    signs: ['AddressType'],
+    drawers: {
+      AddressType: text('addressType'),
+      Endpoints: each('endpoints', (endpoint, entry, isWhole) => {
+        drawAll(endpoint.set('addresses', addressesIn(entry.value)), entry, SLICE_ENDPOINT, isWhole);
+      }),
+    },
+  },
+  Ingress: {
+    signs: ['Default backend'],
+    drawers: {
+      'Ingress Class': text('spec.ingressClassName'),
+      Rules: (ingress, { descendants }) => {
+        for (const { text, line } of descendants) {
+          const [, path, name, port = ''] = /(?:^|\s)(\/\S*)\s+([a-z0-9-]+):([\w-]+) \(/.exec(text) ?? [];
+          const service = { name, port: countOf(port) ? { number: countOf(port) } : { name: port } };
+          if (name)
+            ingress.append('spec.rules', line).append('http.paths').set('path', path).set('backend.service', service);
+        }
+      },
+    },
+  },
+  Route: {
+    signs: ['Requested Host'],
+    drawers: { 'Requested Host': text('spec.host'), Service: text('spec.to.name') },
+  },
+};
