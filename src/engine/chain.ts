@@ -8,13 +8,20 @@ import type { Vertex } from './vertex.ts';
 export function tellChain(path: Path, cluster: Cluster): Statement[] {
   const { start, root } = path;
   const edges = edgesOf(path);
-  const about = (vertex: Vertex, ...claims: Claim[]): ClaimAbout[] =>
-    claims.map(({ statement, evidence }) => ({ object: vertex.problem.object, statement, evidence }));
+  const about = ({ problem: { object } }: Vertex, claim: Claim, isDecisive = false): ClaimAbout => ({
+    ...claim,
+    object,
+    isDecisive,
+  });
+  const claimsAt = (vertex: Vertex, claim: Claim, isDecisive: boolean) => [
+    about(vertex, claim, isDecisive),
+    ...vertex.ofType('remark').map((remark) => about(vertex, remark)),
+  ];
 
   const chain = toStatements([
-    ...(start.symptom ? about(start, start.symptom) : []),
-    ...edges.flatMap(({ from, link }) => about(from, link, ...from.ofType('remark'))),
-    ...about(root, conclude(root), ...root.ofType('remark')),
+    ...(start.symptom ? [about(start, start.symptom)] : []),
+    ...edges.flatMap(({ from, to, link }) => claimsAt(from, link, !isSame(from.problem.object, to.problem.object))),
+    ...claimsAt(root, conclude(root), true),
   ]);
 
   // A step with no evidence of its own quotes what refers to it, or else the object.

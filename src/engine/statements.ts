@@ -4,14 +4,17 @@ const MAX_EVIDENCE = 4;
 
 export interface ClaimAbout extends Claim {
   readonly object: ObjectRef;
+  /** It is why the chain goes on, or ends, where it does, so its evidence comes first. */
+  readonly isDecisive?: boolean;
 }
 
 /** Says the claims about one object as one statement. The evidence of each is heard before the second of any. */
-export function toStatement(object: ObjectRef, claims: readonly Claim[]): Statement {
+export function toStatement(object: ObjectRef, claims: readonly Omit<ClaimAbout, 'object'>[]): Statement {
   const sentences = [...new Set(claims.map(({ statement }) => statement))].filter(
     (sentence, _, all) => sentence !== '' && !all.some((other) => other !== sentence && other.includes(sentence)),
   );
   const sources = claims
+    .toSorted((a, b) => Number(b.isDecisive ?? false) - Number(a.isDecisive ?? false))
     .flatMap(({ evidence }) => evidence.filter(isDefined).map((source, place) => ({ source, place })))
     .sort((a, b) => a.place - b.place)
     .slice(0, 2 * MAX_EVIDENCE);
