@@ -39,7 +39,7 @@ function meets({ operator, values }: Requirement, value: string | null | undefin
 
 /** Reads the `-l` syntax: `app=web,tier notin (db,cache),!canary`. Gives `undefined` for anything else. */
 export function parseSelector(text: string): Selector | undefined {
-  const terms = text.match(/(?:[^,(]|\([^()]*\))+/g) ?? [];
+  const terms = text.match(/(?:\([^()]*\)|[^,])+/g) ?? [];
   const requirements = terms.map((term) => parseRequirement(term.trim()));
   return requirements.every((requirement) => requirement !== undefined) ? requirements : undefined;
 }
