@@ -1,4 +1,4 @@
-import { isDefined, type CaptureTime, type Cluster, type KubeObject, type Moment } from '../contract/index.ts';
+import { isDefined, isKind, type CaptureTime, type Cluster, type KubeObject, type Moment } from '../contract/index.ts';
 import { HOUR, MINUTE } from '../kube/durations.ts';
 import { Kinds } from '../kube/kinds.ts';
 
@@ -34,6 +34,8 @@ function pastMoments(object: KubeObject): Moment[] {
   const containers = object.at('status.containerStatuses').items();
   return [
     ...PAST_TIMES.map((path) => object.at(path)),
+    // A pod's is the end of its grace period, which may be yet to come.
+    ...(isKind(object, Kinds.Pod) ? [] : [object.at('metadata.deletionTimestamp')]),
     ...conditions.flatMap((condition) => [condition.key('lastTransitionTime'), condition.key('lastUpdateTime')]),
     ...containers.flatMap((status) => [
       status.at('lastState.terminated.finishedAt'),
