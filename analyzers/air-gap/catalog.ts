@@ -5,8 +5,11 @@ import {
   defineAnalyzer,
   isKind,
   kubectl,
+  listed,
   nameOf,
   problem,
+  qualifiedName,
+  readOnly,
   reversible,
   symptom,
 } from '../../src/contract/index.ts';
@@ -42,6 +45,33 @@ export const catalog = defineAnalyzer({
   },
 
   explain: {
+    *missing(missing, cluster) {
+      const { object } = missing;
+      const others = isKind(object, Kinds.CatalogSource) ? cluster.list(Kinds.CatalogSource) : [];
+      const absence = cluster.lookup(object);
+      if (others.length === 0 || absence.status !== 'absent') return;
+      const names = listed(others.map(qualifiedName));
+      yield cause(missing, {
+        id: 'air-gap/no-such-catalog',
+        title: `${nameOf(object)} does not exist`,
+        statement: `does not exist, whereas the cluster has ${names}`,
+        evidence: [...absence.evidence, ...others],
+        confidence: absence.confidence,
+        rank: 'product',
+        fix: [
+          readOnly('See which catalog offers the package.', kubectl('get', 'packagemanifests', '-A')),
+          reversible(
+            "Set the Subscription's spec.source and spec.sourceNamespace to that catalog. If none offers it, bring " +
+              'this one back.',
+          ),
+          readOnly('Check that its CSV succeeds.', kubectl('get', 'clusterserviceversions', '-A')),
+        ],
+        avoid: [
+          reversible('Do not turn the default catalogs on at a disconnected site: one that fails blocks them all.'),
+        ],
+      });
+    },
+
     *failing(failing, cluster) {
       const { object, detail } = failing;
       if (!isKind(object, Kinds.CatalogSource) || detail) return;

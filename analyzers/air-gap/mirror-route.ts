@@ -35,29 +35,9 @@ export const mirrorRoute = defineAnalyzer({
       const finding = pull.tried ? atMirror(cannotPull, pull) : pastMirror(cluster, cannotPull, pull);
       if (finding) yield finding;
     },
-
-    *stopped(stopped, cluster) {
-      const pool = stopped.object;
-      if (stopped.detail !== HELD_BACK) return;
-      yield cause(stopped, {
-        id: 'air-gap/pool-paused',
-        title: `paused pool ${pool.name} holds back the mirror rules`,
-        statement: 'is paused, so its nodes get no new registry configuration',
-        evidence: [cluster.get(pool)?.at('spec.paused')],
-        fix: [
-          backUp(pool),
-          disruptive(
-            'Resume the pool. All its pending changes roll out, which may reboot its nodes.',
-            kubectl('patch', pool, '--type=merge', '-p', '{"spec":{"paused":false}}'),
-          ),
-          verify(pool, 'it becomes updated'),
-        ],
-      });
-    },
   },
 });
 
-const HELD_BACK = 'mirror rules';
 const ROLLS_OUT = 'New rules are rolled out to every node, which may drain them.';
 
 function atMirror(cannotPull: Problem, { pod, image, tried, failure, route, evidence }: Pull): Finding | undefined {
@@ -93,7 +73,8 @@ function pastMirror(cluster: Cluster, cannotPull: Problem, pull: Pull): Finding 
   if (rule) return failure && ruleNotOnNode(cluster, cannotPull, pull, rule);
 
   const [otherWay] = route.otherWay;
-  if (!otherWay && !isPublic(image)) return undefined;
+  // A site with a proxy means to reach what it does not mirror.
+  if (pull.message.includes('proxyconnect') || (!otherWay && !isPublic(image))) return undefined;
   const needed = image.by === 'tag' ? Kinds.ImageTagMirrorSet : Kinds.ImageDigestMirrorSet;
   const addRule = disruptive(`Add an ${needed.kind} for ${otherWay?.source ?? image.repository}. ${ROLLS_OUT}`);
   const common = {
@@ -140,7 +121,7 @@ function ruleNotOnNode(cluster: Cluster, cannotPull: Problem, { pod, evidence }:
   const degraded = pools.find((pool) => conditionOf(pool, 'Degraded')?.holds);
   if (degraded) return because(cannotPull, problem(degraded, 'failing'), claim);
   const paused = pools.find((pool) => pool.at('spec.paused').boolean());
-  if (paused) return because(cannotPull, problem(paused, 'stopped', HELD_BACK), claim);
+  if (paused) return because(cannotPull, problem(paused, 'update-stuck'), claim);
   return cause(cannotPull, {
     ...claim,
     id: 'air-gap/rule-not-on-node',

@@ -8,6 +8,9 @@ import {
   problem,
   readOnly,
   reversible,
+  type Certainty,
+  type Citable,
+  type Cluster,
   type KubeObject,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
@@ -34,6 +37,8 @@ const FAULTS = [
   },
 ];
 
+type Fault = (typeof FAULTS)[number];
+
 export const operatorGroup = defineAnalyzer({
   id: 'air-gap/operator-group',
   summary: 'An operator cannot be installed because its namespace has no OperatorGroup, several, or an unsuitable one.',
@@ -43,22 +48,15 @@ export const operatorGroup = defineAnalyzer({
     *failing(failing, cluster) {
       const isOlm = isKind(failing.object, Kinds.ClusterServiceVersion, Kinds.InstallPlan, Kinds.Subscription);
       const object = isOlm ? cluster.get(failing.object) : undefined;
-      const statements = object ? statementsOf(object) : [];
-      for (const fault of FAULTS) {
-        const said = statements.find((field) => fault.sign.test(field.string() ?? ''));
-        if (!said) continue;
-        const { namespace = '' } = failing.object;
-        const [newest] = cluster.list(Kinds.OperatorGroup, namespace).toSorted((a, b) => ageOf(a) - ageOf(b));
-        const claim = {
-          statement: `cannot be installed, since ${fault.title}`,
-          evidence: [said],
-          rank: 'product',
-        } as const;
-        yield newest
-          ? because(failing, problem(newest, 'misconfigured', fault.name), claim)
-          : cause(failing, { ...diagnosis(fault, namespace), ...claim });
-        return;
-      }
+      const found = object && (reportedFault(cluster, object) ?? countedFault(cluster, object));
+      if (!found) return;
+      const { fault, ...grounds } = found;
+      const { namespace = '' } = failing.object;
+      const [newest] = cluster.list(Kinds.OperatorGroup, namespace).toSorted((a, b) => ageOf(a) - ageOf(b));
+      const claim = { statement: `cannot be installed, since ${fault.title}`, rank: 'product', ...grounds } as const;
+      yield newest
+        ? because(failing, problem(newest, 'misconfigured', fault.name), claim)
+        : cause(failing, { ...diagnosis(fault, namespace), ...claim });
     },
 
     *misconfigured(misconfigured, cluster) {
@@ -78,15 +76,39 @@ export const operatorGroup = defineAnalyzer({
   },
 });
 
-/** A CSV's conditions are its history, so only its present reason counts. */
-const statementsOf = (object: KubeObject) =>
-  isKind(object, Kinds.ClusterServiceVersion)
-    ? [object.at('status.reason')]
-    : conditionsOf(object).map(({ field }) => field.key('message'));
+interface Found {
+  readonly fault: Fault;
+  readonly evidence: readonly Citable[];
+  readonly confidence?: Certainty;
+}
+
+function reportedFault(cluster: Cluster, object: KubeObject): Found | undefined {
+  for (const [text, source] of statementsOf(cluster, object)) {
+    const fault = FAULTS.find(({ sign }) => sign.test(text));
+    if (fault) return { fault, evidence: [source] };
+  }
+  return undefined;
+}
+
+/** A CSV's conditions are its history, so only its present reason counts, or else its last warning. */
+function statementsOf(cluster: Cluster, object: KubeObject): (readonly [text: string, source: Citable])[] {
+  if (!isKind(object, Kinds.ClusterServiceVersion)) return conditionsOf(object).map((one) => [one.message, one]);
+  const reason = object.at('status.reason');
+  const warning = reason.unknown ? cluster.eventsAbout(object).findLast(({ isWarning }) => isWarning) : undefined;
+  return [warning ? [warning.reason, warning] : [reason.string() ?? '', reason]];
+}
+
+/** A table shows no reason, but no CSV installs beside a second group. */
+function countedFault(cluster: Cluster, object: KubeObject): Found | undefined {
+  const groups = cluster.list(Kinds.OperatorGroup, object.namespace);
+  const isUnexplained = isKind(object, Kinds.ClusterServiceVersion) && object.at('status.reason').unknown;
+  const fault = isUnexplained && groups.length > 1 && FAULTS.find(({ name }) => name === 'several');
+  return fault ? { fault, evidence: groups, confidence: 'likely' } : undefined;
+}
 
 const ageOf = (object: KubeObject) => object.at('metadata.creationTimestamp').age() ?? 0;
 
-const diagnosis = ({ title, change }: (typeof FAULTS)[number], namespace: string) => ({
+const diagnosis = ({ title, change }: Fault, namespace: string) => ({
   id: 'air-gap/operator-group',
   subject: namespace,
   title,

@@ -50,7 +50,7 @@ export interface Pull {
   readonly route: PullRoute<Rule>;
   /** Why it failed: at the mirror, if the runtime tried one. Unknown once the event has expired. */
   readonly failure: PullFailure | undefined;
-  /** The first mirror that the runtime says it tried. */
+  /** The mirror that gave this failure, if the runtime says that it tried any. */
   readonly tried: ImageReference | undefined;
   readonly message: string;
   readonly evidence: Citable;
@@ -68,7 +68,7 @@ export function pullBehind({ object, detail }: Problem, cluster: Cluster): Pull 
 
   const said = messages.find(({ text }) => classifyPullError(text));
   const error = said && classifyPullError(said.text);
-  const tried = /Mirrors also failed: \[([^\s\]]{1,600}):\s/.exec(said?.text ?? '')?.[1];
+  const tried = said && mirrorBehind(said.text, error?.failure);
   return {
     pod,
     image: parseImage(image),
@@ -78,6 +78,17 @@ export function pullBehind({ object, detail }: Problem, cluster: Cluster): Pull 
     tried: tried ? parseImage(tried) : undefined,
     evidence: said && error ? focusOn(said.source, error.words) : (messages[0]?.source ?? pod),
   };
+}
+
+/** The runtime lists each mirror as `[reference: error]`, and they may fail in different ways. */
+function mirrorBehind(message: string, failure: PullFailure | undefined): string | undefined {
+  const [, listing = ''] = message.split('Mirrors also failed: [', 2);
+  const attempts = listing
+    .split(']): ', 1)
+    .join()
+    .split(/\](?:\s|\\n){0,20}\[/);
+  const attempt = attempts.find((one) => classifyPullError(one)?.failure === failure) ?? attempts[0];
+  return /^(\S{1,600}):\s/.exec(attempt ?? '')?.[1];
 }
 
 export const isMirrorHost = (cluster: Cluster, registry: string): boolean =>

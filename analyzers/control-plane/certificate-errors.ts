@@ -18,7 +18,7 @@ import {
   type ObjectRef,
   type Problem,
 } from '../../src/contract/index.ts';
-import { isError } from '../../src/kube/api-errors/index.ts';
+import { isError, type ApiError } from '../../src/kube/api-errors/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { errorsLoggedIn } from '../../src/views/api-errors.ts';
 import { callFailuresOf, type CallFailure } from '../../src/views/call-failures.ts';
@@ -29,6 +29,7 @@ import { isCurrent } from '../../src/views/logs.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { serviceAt } from '../../src/views/services.ts';
 import { frontageFor } from './certificate-users.ts';
+import { DEFAULT_ROUTER } from './operator-state.ts';
 
 const FAULTS = {
   expired: {
@@ -81,9 +82,11 @@ export const certificateErrors = defineAnalyzer({
       const secret =
         failure.error.why === 'expired' ? expiredSecretAt(cluster, failing.object, failure.error.host) : undefined;
       const statement = `rejects the certificate of ${failure.error.host ?? 'a server'}`;
-      yield secret
-        ? because(failing, problem(secret, 'expired'), { statement, evidence: [failure.evidence], rank: 'product' })
-        : rejection(cluster, failing, failure);
+      const details = { statement, evidence: [failure.evidence], rank: 'product' } as const;
+      const router = routerRejectedBy(cluster, failing.object, failure.error);
+      if (secret) yield because(failing, problem(secret, 'expired'), details);
+      else if (router) yield because(failing, problem(router, 'failing'), { ...details, confidence: 'likely' });
+      else yield rejection(cluster, failing, failure);
     },
   },
 });
@@ -99,6 +102,13 @@ function expiredSecretAt(cluster: Cluster, caller: ObjectRef, host: string | und
   return suspects.find((secret) => secret && expiryOf(cluster, secret));
 }
 
+/** The login and console routes present the default router's certificate, and the router's analyzer reads their errors. */
+function routerRejectedBy(cluster: Cluster, caller: ObjectRef, { host, why }: ApiError<'certificate'>) {
+  const isRouteCheck = isKind(caller, Kinds.ClusterOperator) && ['authentication', 'console'].includes(caller.name);
+  const router = isRouteCheck && host?.includes('.apps.') && why !== 'not-yet-valid' ? DEFAULT_ROUTER : undefined;
+  return router && cluster.get(router);
+}
+
 function rejection(cluster: Cluster, failing: Problem, { error, evidence }: CallFailure<'certificate'>): Finding {
   const { problem: fault, change } = FAULTS[error.why];
   const server = error.host ?? 'a server that it calls';
@@ -112,6 +122,8 @@ function rejection(cluster: Cluster, failing: Problem, { error, evidence }: Call
     statement: `rejects the certificate of ${server}`,
     evidence: [evidence],
     confidence: 'likely',
+    // An operator that names the fault outweighs a guess at which other operator it waits for.
+    rank: isKind(failing.object, Kinds.ClusterOperator) ? 'product' : 'mechanism',
     fix: [
       readOnly(`Look at the issuer, dates and names of what ${server} presents, from where the caller runs.`),
       isOperator

@@ -9,7 +9,6 @@ import {
   readOnly,
   symptom,
   type Cluster,
-  type Log,
   type LogMatch,
   type Signature,
 } from '../../src/contract/index.ts';
@@ -17,7 +16,7 @@ import { MINUTE } from '../../src/kube/durations.ts';
 import { complaintsAsCaller } from '../../src/views/call-failures.ts';
 import { isCurrent, matchesIn } from '../../src/views/logs.ts';
 import { view } from '../../src/views/view.ts';
-import { memberThatWrote } from './etcd.ts';
+import { isClusterEtcdNamespace, memberThatWrote } from './etcd.ts';
 
 const slowSync: Signature = {
   id: 'control-plane/etcd-slow-sync',
@@ -97,7 +96,7 @@ export const etcdDisk = defineAnalyzer({
 const SLOW_DISK = {
   id: 'control-plane/etcd-slow-disk',
   subject: 'etcd',
-  title: 'its disk is too slow',
+  title: "etcd's disk is too slow",
   fix: [
     readOnly('Take an etcd backup, and see what else uses that disk or datastore, such as snapshots and backups.'),
     disruptive('Give etcd a faster disk of its own, one member at a time.'),
@@ -113,11 +112,11 @@ function isSustained(syncs: LogMatch): boolean {
   );
 }
 
-/** An application's own etcd is not the cluster's. */
-const isOfCluster = ({ origin: { namespace } }: Log) => !namespace || /^(openshift-etcd|kube-system)$/.test(namespace);
-
 const slowMembers = view((cluster: Cluster) =>
-  matchesIn(cluster.logs.filter(isOfCluster), slowSync)
+  matchesIn(
+    cluster.logs.filter(({ origin }) => isClusterEtcdNamespace(origin.namespace)),
+    slowSync,
+  )
     .filter(isSustained)
     .map((syncs) => ({ member: memberThatWrote(cluster, syncs.log), syncs })),
 );

@@ -17,9 +17,11 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { isFailing } from '../../src/views/health.ts';
 import { areNodesInFlux } from '../../src/views/nodes.ts';
+import { faultsOf } from '../../src/views/operator-faults.ts';
 import { collectLog, describe } from '../advice/collect.ts';
-import { etcdInfo, isEtcdPod, memberOn } from './etcd.ts';
-import { faultsOf, operatorBehind, operatorNamed, reportsOf } from './operator-state.ts';
+import { endpointHealth } from './etcd-health.ts';
+import { etcdInfo, etcdPods, isEtcdPod, memberOn } from './etcd.ts';
+import { operatorBehind, operatorNamed, reportsOf } from './operator-state.ts';
 
 const UNHEALTHY = /, ([a-z0-9][a-z0-9.-]{0,252}) (?:is unhealthy|has not started)/g;
 
@@ -31,16 +33,15 @@ export const etcdMembers = defineAnalyzer({
     'member that is down during a rollout is a note.',
 
   *run(cluster) {
-    // Some releases also list a `unixs://` placeholder for each member, which never answers.
-    const endpoints = (etcdInfo(cluster, 'endpoint_health')?.items() ?? []).filter((endpoint) =>
-      endpoint.key('endpoint').string()?.startsWith('http'),
-    );
-    const sick = endpoints.filter((endpoint) => endpoint.key('health').boolean() === false);
+    const endpoints = endpointHealth(cluster);
+    const sick = endpoints.filter(({ isHealthy }) => !isHealthy);
     const size = Math.max(endpoints.length, membersOf(cluster).length);
-    const hasQuorum = size - sick.length > size / 2;
-    for (const endpoint of sick) {
-      const member = memberAt(cluster, endpoint.key('endpoint').string() ?? '');
-      const claim = { statement: `is unhealthy, which leaves ${size - sick.length} of ${size} members`, evidence: [endpoint] };
+    // An answer from one endpoint says nothing of the others.
+    const hasQuorum = size === 1 || size - sick.length > size / 2;
+    const left = size > 1 ? `, which leaves ${size - sick.length} of ${size} members` : '';
+    for (const { url, evidence } of sick) {
+      const member = memberAt(cluster, url);
+      const claim = { statement: `is unhealthy${left}`, evidence: [evidence] };
       if (hasQuorum && isRollingOut(cluster)) {
         const title = 'An etcd member is restarting';
         yield note(member, { id: 'control-plane/etcd-restarting', category: 'in-progress', title, ...claim });
@@ -93,14 +94,16 @@ const membersOf = (cluster: Cluster) => etcdInfo(cluster, 'member_list')?.key('m
 
 function memberAt(cluster: Cluster, url: string) {
   const member = membersOf(cluster).find((one) => one.key('clientURLs').strings()?.includes(url));
-  const host = /\/\/\[?([\w.:-]{1,253}?)\]?:\d{1,5}$/.exec(url)?.[1] ?? url;
+  const host = /^(?:https?:\/\/)?\[?([\w.:-]{1,253}?)\]?:\d{1,5}$/.exec(url)?.[1] ?? url;
   const hasAddress = (node: KubeObject) =>
     node
       .at('status.addresses')
       .items()
       .some((address) => address.key('address').value === host);
   const name = member?.key('name').string() ?? cluster.list(Kinds.Node).find(hasAddress)?.name;
-  return name ? memberOn(cluster, name) : { ...memberOn(cluster, host), inferred: true as const };
+  if (name) return memberOn(cluster, name);
+  const pod = etcdPods(cluster).find((one) => one.at('status.podIP').string() === host);
+  return pod ?? { ...memberOn(cluster, host), inferred: true as const };
 }
 
 function isRollingOut(cluster: Cluster): boolean {

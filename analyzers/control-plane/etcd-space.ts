@@ -18,7 +18,7 @@ import {
 import { complaintsOf } from '../../src/views/complaints.ts';
 import { isCurrent } from '../../src/views/logs.ts';
 import { containersOf } from '../../src/views/pods.ts';
-import { etcdInfo, etcdItself, etcdPods } from './etcd.ts';
+import { etcdInfo, etcdItself, etcdPods, hasOwnEtcd } from './etcd.ts';
 
 const EXCEEDED = 'database space exceeded';
 const GIB = 2 ** 30;
@@ -65,7 +65,7 @@ export const etcdSpace = defineAnalyzer({
         return;
       }
       const complaint = complaintsOf(cluster, effect).find(({ text }) => text.includes(EXCEEDED));
-      if (!complaint || hasRoom(cluster)) return;
+      if (!complaint || hasRoom(cluster) || hasOwnEtcd(cluster, effect.object.namespace)) return;
       const evidence = [focusOn(complaint, EXCEEDED)];
       yield because(effect, full(cluster), { statement: 'cannot write to etcd', evidence, rank: 'product' });
     },
@@ -88,7 +88,8 @@ const hasRoom = (cluster: Cluster) => etcdInfo(cluster, 'alarm_list')?.exists &&
 const proofOfFull = (cluster: Cluster): Citable | undefined =>
   hasRoom(cluster)
     ? undefined
-    : (alarm(cluster, NOSPACE) ?? cluster.matches(spaceExceeded).find((one) => isCurrent(one)));
+    : (alarm(cluster, NOSPACE) ??
+      cluster.matches(spaceExceeded).find((one) => isCurrent(one) && !hasOwnEtcd(cluster, one.log.origin.namespace)));
 
 function configuredQuota(cluster: Cluster): number {
   const variable = etcdPods(cluster)

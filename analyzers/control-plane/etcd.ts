@@ -6,9 +6,17 @@ import { view } from '../../src/views/view.ts';
 const namespaceIn = (cluster: Cluster) =>
   cluster.cli === 'oc' || cluster.list(Kinds.EtcdInfo).length > 0 ? 'openshift-etcd' : 'kube-system';
 
-export const isEtcdPod = ({ kind, namespace = '', name }: ObjectRef): boolean =>
+/** An application's own etcd is not the cluster's. Where no namespace was shown, it is taken to be. */
+export const isClusterEtcdNamespace = (namespace: string | undefined): boolean =>
+  !namespace || ['openshift-etcd', 'kube-system'].includes(namespace);
+
+/** Whether errors from etcd in this namespace may well come from one that runs there. */
+export const hasOwnEtcd = (cluster: Cluster, namespace: string | undefined): boolean =>
+  !isClusterEtcdNamespace(namespace) && cluster.list(Kinds.Pod, namespace).some(({ name }) => /\betcd-\d/.test(name));
+
+export const isEtcdPod = ({ kind, namespace, name }: ObjectRef): boolean =>
   kind === Kinds.Pod.kind &&
-  ['openshift-etcd', 'kube-system'].includes(namespace) &&
+  isClusterEtcdNamespace(namespace) &&
   /^etcd-(?!guard|quorum-guard|backup|defrag)/.test(name);
 
 export const etcdPods = view((cluster): KubeObject[] => cluster.list(Kinds.Pod).filter(isEtcdPod));

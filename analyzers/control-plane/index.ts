@@ -3,6 +3,7 @@ import { alerts } from './alerts.ts';
 import { certificateErrors } from './certificate-errors.ts';
 import { certificateExpiry } from './certificate-expiry.ts';
 import { clockSkew } from './clock-skew.ts';
+import { etcdData } from './etcd-data.ts';
 import { etcdDisk } from './etcd-disk.ts';
 import { etcdMembers } from './etcd-members.ts';
 import { etcdSpace } from './etcd-space.ts';
@@ -19,6 +20,7 @@ export const controlPlaneAnalyzers: readonly Analyzer[] = [
   identityProviders,
   staticPods,
   etcdMembers,
+  etcdData,
   etcdSpace,
   etcdDisk,
   certificateExpiry,

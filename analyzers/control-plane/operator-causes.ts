@@ -1,7 +1,7 @@
-import { because, cause, defineAnalyzer, problem, readOnly, ref, reversible } from '../../src/contract/index.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
+import { because, cause, defineAnalyzer, problem, readOnly, reversible } from '../../src/contract/index.ts';
+import { faultsOf } from '../../src/views/operator-faults.ts';
 import { verify } from '../advice/change.ts';
-import { faultsOf, findReport, operatorBehind, operatorNamed, reportsOf } from './operator-state.ts';
+import { DEFAULT_ROUTER, findReport, operatorBehind, operatorNamed, reportsOf } from './operator-state.ts';
 
 /** Causes outside the cluster, which only an operator's own words can show. */
 const CAUSES = [
@@ -17,25 +17,34 @@ const CAUSES = [
     sign: /https:\/\/[\w-]{1,63}\.apps\.\S{1,300}: (?:EOF|dial tcp \S{1,60} (?:connect: |i\/o timeout)|context deadline exceeded)/,
     title: 'requests to routes do not reach the routers',
     change: 'Check that the load balancer for *.apps leads to the nodes where the routers run now.',
+    isGuess: true,
     isAboutRoutes: true,
   },
   {
     id: 'registry-without-storage',
     sign: /storage backend not configured/,
+    only: 'image-registry',
     title: 'the image registry has no storage',
     change:
       'Set spec.storage in configs.imageregistry.operator.openshift.io/cluster, or set its managementState to Removed.',
   },
   {
     id: 'cloud-credentials',
-    sign: /InvalidClientTokenId|AuthFailure|SignatureDoesNotMatch|AADSTS7000(?:215|222)|invalid_grant|Cannot complete login due to an incorrect user name|credentials requests are failing to sync/,
+    sign: /InvalidClientTokenId|AuthFailure|SignatureDoesNotMatch|AADSTS7000(?:215|222)|invalid_grant|Cannot complete login due to an incorrect user name/,
     title: "the platform turns down the cluster's credentials",
     change:
       "Renew the platform credentials in the cluster's root Secret in kube-system, with the permissions they had.",
   },
   {
+    id: 'credentials-requests',
+    sign: /credentials requests are failing to sync/,
+    title: 'cloud credentials cannot be issued',
+    change: 'Correct what the failing CredentialsRequests report: usually a root Secret that is gone or lacks rights.',
+    isGuess: true,
+  },
+  {
     id: 'invalid-monitoring-config',
-    sign: /InvalidConfiguration|the (?:Cluster|User Workload) Monitoring ConfigMap could not be parsed|error unmarshaling JSON|failed to parse data at key .{1,3}config\.yaml/,
+    sign: /the (?:Cluster|User Workload) Monitoring ConfigMap could not be parsed|error unmarshaling JSON|failed to parse data at key .{1,3}config\.yaml/,
     only: 'monitoring',
     title: 'its configuration cannot be parsed',
     change: 'Correct config.yaml in the ConfigMap that the message names.',
@@ -49,8 +58,6 @@ const CAUSES = [
   },
 ];
 
-const DEFAULT_ROUTER = ref(Kinds.IngressController, 'default', 'openshift-ingress-operator');
-
 export const operatorCauses = defineAnalyzer({
   id: 'control-plane/operator-causes',
   summary: 'A ClusterOperator names a cause outside the cluster: DNS, a load balancer, credentials or storage.',
@@ -61,7 +68,7 @@ export const operatorCauses = defineAnalyzer({
       const operator = operatorBehind(failing, cluster);
       const reports = operator ? reportsOf(operator) : [];
       const ingress = operatorNamed(cluster, 'ingress');
-      for (const { id, sign, only, title, change, isAboutRoutes } of CAUSES) {
+      for (const { id, sign, only, title, change, isAboutRoutes, isGuess } of CAUSES) {
         const evidence = (only ?? failing.object.name) === failing.object.name && findReport(reports, sign);
         if (!evidence) continue;
         if (isAboutRoutes && ingress && faultsOf(ingress).length > 0) {
@@ -75,7 +82,7 @@ export const operatorCauses = defineAnalyzer({
           title,
           statement: `reports that ${title}`,
           evidence: [evidence],
-          confidence: id === 'routers-unreachable' ? 'likely' : 'proven',
+          confidence: isGuess ? 'likely' : 'proven',
           fix: [
             readOnly('Note the present setting, so that you can go back to it.'),
             reversible(change),

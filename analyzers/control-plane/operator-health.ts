@@ -13,7 +13,8 @@ import {
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf, type Condition } from '../../src/views/conditions.ts';
-import { faultsOf, operatorBehind } from './operator-state.ts';
+import { faultsOf } from '../../src/views/operator-faults.ts';
+import { operatorBehind } from './operator-state.ts';
 
 /** Without these the cluster cannot be managed, reached or logged in to. */
 const VITAL = ['etcd', 'kube-apiserver', 'openshift-apiserver', 'authentication', 'ingress', 'network', 'dns'];

@@ -14,15 +14,15 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { isFailing } from '../../src/views/health.ts';
+import { isControlPlane } from '../../src/views/nodes.ts';
+import { faultsOf } from '../../src/views/operator-faults.ts';
 import { isWorkload, workloadOf } from '../../src/views/owners.ts';
 import { isOverdue } from '../../src/views/pod-grace.ts';
 import { podsOf } from '../../src/views/pods.ts';
 import { isScaledToZero, serversIn } from '../../src/views/services.ts';
-import { isControlPlane } from '../../src/views/upgrades.ts';
 import { DEPENDENCIES } from './operator-dependencies.ts';
 import { operandsNamedIn } from './operands.ts';
 import {
-  faultsOf,
   findReport,
   namespacesOf,
   operatorBehind,

@@ -8,19 +8,14 @@ import {
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { conditionOf, type Condition } from '../../src/views/conditions.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { faultsOf } from '../../src/views/operator-faults.ts';
 
 export const operatorBehind = ({ object, detail }: Problem, cluster: Cluster): KubeObject | undefined =>
   isKind(object, Kinds.ClusterOperator) && !detail ? cluster.get(object) : undefined;
 
 export const operatorNamed = (cluster: Cluster, name: string): KubeObject | undefined =>
   cluster.get(ref(Kinds.ClusterOperator, name));
-
-/** Available=False and Degraded=True, the worse first. Healthy sub-conditions are printed too, so only status counts. */
-export function faultsOf(operator: KubeObject): Condition[] {
-  const [available, degraded] = [conditionOf(operator, 'Available'), conditionOf(operator, 'Degraded')];
-  return [...(available?.holds === false ? [available] : []), ...(degraded?.holds ? [degraded] : [])];
-}
 
 /** One line of a message. Operators merge their controllers' conditions line by line, so each may have its own cause. */
 export interface Report {
@@ -82,3 +77,5 @@ export function namespacesOf({ name }: KubeObject): string[] {
 
 /** These run one static pod on each control-plane node. */
 export const STATIC_OPERATORS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'];
+
+export const DEFAULT_ROUTER = ref(Kinds.IngressController, 'default', 'openshift-ingress-operator');

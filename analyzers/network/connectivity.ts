@@ -2,7 +2,6 @@ import {
   because,
   deadEnd,
   defineAnalyzer,
-  groupBy,
   isKind,
   kubectl,
   nameOf,
@@ -20,8 +19,8 @@ import { conditionOf } from '../../src/views/conditions.ts';
 import { nodeOf, outageOf } from '../../src/views/nodes.ts';
 import { nodeNameOf } from '../../src/views/pods.ts';
 import { isServiceDown, serviceAt } from '../../src/views/services.ts';
-import { view } from '../../src/views/view.ts';
 import { agentsOn, isBroken } from './network-agents.ts';
+import { podsAt } from './pod-addresses.ts';
 
 const Check = { group: 'controlplane.operator.openshift.io', kind: 'PodNetworkConnectivityCheck' };
 const GRACE = 10 * MINUTE;
@@ -89,11 +88,9 @@ function isLeftOver(cluster: Cluster, check: KubeObject): boolean {
 const targetNodeOf = (cluster: Cluster, check: KubeObject) =>
   cluster.list(Kinds.Node).find(({ name }) => check.name.endsWith(`-${name.split('.', 1).join()}`));
 
-const podsByAddress = view((cluster) => groupBy(cluster.list(Kinds.Pod), (pod) => pod.at('status.podIP').string()));
-
 function culpritOf(cluster: Cluster, check: KubeObject): ObjectRef | undefined {
   const host = endpointOf(check).replace(/:\d{1,5}$/, '');
-  const pods = podsByAddress(cluster).get(host) ?? [];
+  const pods = podsAt(cluster, host);
   const node = targetNodeOf(cluster, check) ?? (pods[0] && nodeOf(cluster, pods[0]));
   if (node && outageOf(node)) return node;
   const source = cluster.get(sourceOf(check));

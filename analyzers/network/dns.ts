@@ -18,7 +18,7 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { callFailuresOf } from '../../src/views/call-failures.ts';
 import { complaintSignatures } from '../../src/views/complaints.ts';
 import { isFailing } from '../../src/views/health.ts';
-import { isAtEnd, isCurrent, logsUnder, matchesIn } from '../../src/views/logs.ts';
+import { isAtEnd, isCurrent, logsUnder, matchesIn, writerOf } from '../../src/views/logs.ts';
 import { isReady } from '../../src/views/pods.ts';
 import { isServiceDown } from '../../src/views/services.ts';
 import { clusterDns } from './cluster-dns.ts';
@@ -108,5 +108,9 @@ export const dns = defineAnalyzer({
 
 const UPSTREAM = 'upstream DNS';
 
+/** Only CoreDNS writes these, so a log without a known writer counts too. */
 const upstreamErrors = (cluster: Cluster, workload: ObjectRef) =>
-  matchesIn(logsUnder(cluster, workload), upstreamSilent).filter((match) => isCurrent(match));
+  [
+    ...matchesIn(logsUnder(cluster, workload), upstreamSilent),
+    ...cluster.matches(upstreamSilent).filter(({ log }) => !writerOf(log)),
+  ].filter((match) => isCurrent(match));

@@ -16,7 +16,6 @@ import {
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { isFailing } from '../../src/views/health.ts';
-import { isRecent } from '../../src/views/logs.ts';
 import { view } from '../../src/views/view.ts';
 import { verify } from '../advice/change.ts';
 import { describe } from '../advice/collect.ts';
@@ -103,8 +102,9 @@ export const loadBalancer = defineAnalyzer({
 export const lacksAddress = (service: KubeObject): boolean =>
   service.at('spec.type').string() === 'LoadBalancer' && service.at('status.loadBalancer.ingress').absent;
 
+/** However old: some providers say it once, and try again only when something changes. */
 const refusalOf = (cluster: Cluster, service: KubeObject) =>
-  cluster.eventsAbout(service).findLast((event) => FAILURES.test(event.reason) && isRecent(event));
+  cluster.eventsAbout(service).findLast((event) => FAILURES.test(event.reason));
 
 const brokenProvider = view((cluster) =>
   [...cluster.list(Kinds.Deployment), ...cluster.list(Kinds.DaemonSet)].find(

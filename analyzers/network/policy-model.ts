@@ -74,6 +74,13 @@ export function partyOf(cluster: Cluster, pod: KubeObject): Party {
   return { ip, pod: { namespace, label: labelsOf(pod), namespaceLabel } };
 }
 
+const unknown = () => undefined;
+
+/** A pod that the input does not show. */
+export const unseenPod = (namespace?: string): Party => ({
+  pod: { namespace, label: unknown, namespaceLabel: unknown },
+});
+
 /** The port of `pod` that a call to a Service's port arrives at. */
 export function portBehind(
   service: KubeObject | undefined,
@@ -82,10 +89,13 @@ export function portBehind(
 ): Pick<Connection, 'port' | 'portName'> {
   const ports = service?.at('spec.ports').items() ?? [];
   const entry = ports.find((one) => one.key('port').number() === called) ?? (ports.length === 1 ? ports[0] : undefined);
-  const target = entry?.key('targetPort').value ?? (service ? called : undefined);
+  const targetPort = entry?.key('targetPort');
+  // Without a target port a Service keeps the number, but a table does not show whether it has one.
+  const target = targetPort?.absent ? called : targetPort?.value;
   const declared = containersOf(pod)
     .flatMap(({ spec }) => spec.key('ports').items())
     .find((one) => [one.key('name').value, one.key('containerPort').value].includes(target));
   const port = declared?.key('containerPort').number() ?? (typeof target === 'number' ? target : undefined);
-  return { port, portName: port === undefined ? undefined : (declared?.key('name').string() ?? null) };
+  const isNameless = port !== undefined && pod.at('spec.containers').complete;
+  return { port, portName: declared?.key('name').string() ?? (isNameless ? null : undefined) };
 }

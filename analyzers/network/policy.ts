@@ -2,31 +2,22 @@ import {
   because,
   cause,
   defineAnalyzer,
+  gap,
   isKind,
   kubectl,
   nameOf,
   problem,
   readOnly,
   reversible,
-  type Citable,
   type Cluster,
-  type KubeObject,
-  type ObjectRef,
-  type Problem,
 } from '../../src/contract/index.ts';
-import { isAddress } from '../../src/kube/addresses.ts';
-import { isError, parseApiErrors, type ApiError } from '../../src/kube/api-errors/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { judge, type Connection, type Direction, type Party } from '../../src/kube/network-policy.ts';
-import { callFailuresOf } from '../../src/views/call-failures.ts';
+import { judge, type Connection, type Direction } from '../../src/kube/network-policy.ts';
 import { complaintSignatures } from '../../src/views/complaints.ts';
-import { conditionOf } from '../../src/views/conditions.ts';
-import { failedCallsThrough, gatesOf } from '../../src/views/gates.ts';
-import { isReady } from '../../src/views/pods.ts';
-import { backendsOf, serviceAt } from '../../src/views/services.ts';
 import { backUp } from '../advice/change.ts';
-import { clusterDns } from './cluster-dns.ts';
-import { partyOf, policiesOf, portBehind, type ReadPolicy } from './policy-model.ts';
+import { collectKinds } from '../advice/collect.ts';
+import { droppedCallsOf } from './dropped-calls.ts';
+import { policiesOf, type ReadPolicy } from './policy-model.ts';
 
 export const policy = defineAnalyzer({
   id: 'network/policy',
@@ -38,8 +29,8 @@ export const policy = defineAnalyzer({
 
   explain: {
     *any(failing, cluster) {
-      if (policiesOf(cluster).length === 0) return;
-      for (const { to, connections, evidence } of [...callsOfPod(cluster, failing), ...callsOfGate(cluster, failing)]) {
+      const calls = droppedCallsOf(cluster, failing);
+      for (const { to, connections, evidence } of calls) {
         const block = blockOf(cluster, connections);
         if (!block) continue;
         const { object } = block.policy;
@@ -52,6 +43,15 @@ export const policy = defineAnalyzer({
         });
         return;
       }
+      const ends = calls.flatMap(({ connections }) => connections).filter(({ to }) => to.pod && to.ip);
+      const unlisted = ends
+        .flatMap(({ from, to }) => [to.pod?.namespace, from.pod?.namespace])
+        .some((namespace) => namespace && !cluster.listing(Kinds.NetworkPolicy, namespace));
+      if (unlisted)
+        yield gap(
+          failing,
+          collectKinds(cluster, [Kinds.NetworkPolicy], undefined, 'See whether a policy drops the calls.'),
+        );
     },
 
     *misconfigured(misconfigured, cluster) {
@@ -84,66 +84,6 @@ export const policy = defineAnalyzer({
     },
   },
 });
-
-interface Call {
-  readonly to: string;
-  /** One for each place where the call could have arrived. */
-  readonly connections: readonly Connection[];
-  readonly evidence: Citable;
-}
-
-const isDropped = ({ how }: ApiError<'unreachable'>) => how === 'timeout' || how === 'no-route';
-
-function connectionsTo(cluster: Cluster, from: Party, service: ObjectRef, port?: number, protocol = 'TCP') {
-  return backendsOf(cluster, service)
-    .pods.filter(isReady)
-    .map((pod) => ({ from, to: partyOf(cluster, pod), protocol, ...portBehind(cluster.get(service), port, pod) }));
-}
-
-/** Where the name servers were not collected, only the port and that they are in another namespace are known. */
-function lookupsFrom(cluster: Cluster, from: Party): Connection[] {
-  const servers = clusterDns(cluster);
-  const known = servers ? connectionsTo(cluster, from, servers.service, 53, 'UDP') : [];
-  const unknown = () => undefined;
-  const to = { pod: { namespace: '', label: unknown, namespaceLabel: unknown } };
-  return known.length > 0 ? known : [53, 5353].map((port) => ({ from, to, protocol: 'UDP', port }));
-}
-
-function callsOfPod(cluster: Cluster, failing: Problem): Call[] {
-  const pod = isKind(failing.object, Kinds.Pod) ? cluster.get(failing.object) : undefined;
-  if (!pod) return [];
-  return callFailuresOf(cluster, failing, 'unreachable').flatMap(({ error, evidence }) => {
-    const from = partyOf(cluster, pod);
-    if (error.how === 'dns-failure') return { to: 'cluster DNS', connections: lookupsFrom(cluster, from), evidence };
-    return isDropped(error) ? { ...destinationOf(cluster, pod, error), evidence } : [];
-  });
-}
-
-function destinationOf(cluster: Cluster, pod: KubeObject, { host, ip, port }: ApiError<'unreachable'>) {
-  const from = partyOf(cluster, pod);
-  const service = serviceAt(cluster, host, pod.namespace) ?? (ip ? serviceAt(cluster, ip) : undefined);
-  const isApiServer = service?.name === 'kubernetes' && service.namespace === 'default';
-  if (service && !isApiServer) return { to: nameOf(service), connections: connectionsTo(cluster, from, service, port) };
-  // The API server's real address and port are not the Service's.
-  const outside = isApiServer ? { to: {} } : { to: { ip: isAddress(host) ? host : ip }, port };
-  return { to: isApiServer ? 'the API server' : host, connections: [{ from, protocol: 'TCP', ...outside }] };
-}
-
-function callsOfGate(cluster: Cluster, { object, state }: Problem): Call[] {
-  const owner = state === 'failing' ? cluster.get(object) : undefined;
-  return (owner ? gatesOf(owner) : []).flatMap((gate) => {
-    const available = conditionOf(gate.owner, 'Available');
-    const reports = [
-      ...(available ? [{ errors: parseApiErrors(available.message), evidence: available }] : []),
-      ...failedCallsThrough(cluster, gate).map(({ error, evidence }) => ({ errors: error.causes, evidence })),
-    ];
-    const report = reports.find(({ errors }) => errors.filter(isError('unreachable')).some(isDropped));
-    if (!report || !gate.service) return [];
-    const port = gate.client.at('service.port').number() ?? 443;
-    const connections = connectionsTo(cluster, {}, gate.service, port);
-    return { to: nameOf(gate.service), connections, evidence: report.evidence };
-  });
-}
 
 /** The policy to change, if every one of the connections is denied in one direction. */
 function blockOf(cluster: Cluster, connections: readonly Connection[]) {

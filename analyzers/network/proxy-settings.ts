@@ -42,7 +42,7 @@ export interface ProxiedCall {
 
 /** Go reports a refused CONNECT as the bare status text, right after the URL. */
 const FAILED_CALL =
-  /https?:\/\/(?<host>[\w.-]{1,253})(?::(?<port>\d{1,5}))?[^\s"]{0,400}"?: (?:(?<down>proxyconnect tcp)|(?<refused>Forbidden|Proxy Authentication Required|Service Unavailable|Bad Gateway|Gateway Time-?out)|EOF|context deadline exceeded|net\/http: TLS handshake timeout)/;
+  /(?<scheme>https?):\/\/(?<host>[\w.-]{1,253})(?::(?<port>\d{1,5}))?[^\s"]{0,400}"?: (?:(?<down>proxyconnect tcp)|(?<refused>Forbidden|Proxy Authentication Required|Service Unavailable|Bad Gateway|Gateway Time-?out)|EOF|context deadline exceeded|net\/http: TLS handshake timeout)/;
 
 function isInternal(cluster: Cluster, host: string): boolean {
   const appsDomain = cluster.get(ref(Kinds.IngressConfig, 'cluster'))?.at('spec.domain').string();
@@ -54,9 +54,9 @@ function isInternal(cluster: Cluster, host: string): boolean {
 
 export function proxiedCallIn(cluster: Cluster, message: string, { noProxy }: Settings): ProxiedCall | undefined {
   const match = FAILED_CALL.exec(message);
-  const { host, port, down, refused } = match?.groups ?? {};
+  const { scheme, host, port = scheme === 'https' ? 443 : 80, down, refused } = match?.groups ?? {};
   if (!match || !host) return undefined;
-  if (!down && bypassFor(noProxy?.string() ?? '', host, port ? Number(port) : undefined)) return undefined;
+  if (!down && bypassFor(noProxy?.string() ?? '', host, Number(port))) return undefined;
   const call = { host, words: match[0], isCertain: Boolean(down ?? refused) };
   if (isInternal(cluster, host)) return { ...call, fault: 'not-bypassed' };
   return call.isCertain ? { ...call, fault: down ? 'proxy-down' : 'proxy-refuses' } : undefined;

@@ -20,8 +20,9 @@ import {
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { expiryOf } from '../../src/views/certificates.ts';
-import { conditionOf, type Condition } from '../../src/views/conditions.ts';
+import type { Condition } from '../../src/views/conditions.ts';
 import { isFailing } from '../../src/views/health.ts';
+import { faultsOf } from '../../src/views/operator-faults.ts';
 import { backUp, verify } from '../advice/change.ts';
 import { collectNamespace, collectObject } from '../advice/collect.ts';
 import { lacksAddress } from './load-balancer.ts';
@@ -74,6 +75,13 @@ const FAULTS = [
     change: "Put the whole chain into its Secret, and the CA into the ConfigMap that the Proxy's trustedCA names.",
   },
   {
+    id: 'router-certificate-wrong-name',
+    sign: /x509: certificate is (?:not )?valid for/,
+    title: 'the certificate of its routers is for another name',
+    statement: 'serves its routes with a certificate that does not cover them',
+    change: 'Put a wildcard certificate for its domain into the Secret that spec.defaultCertificate names.',
+  },
+  {
     id: 'routers-unreachable',
     sign: /CanaryChecksRepetitiveFailures/,
     title: 'requests to its routes do not reach the routers',
@@ -118,8 +126,7 @@ export const router = defineAnalyzer({
 
 function faultsAt(cluster: Cluster, target: ObjectRef): Condition[] {
   const object = cluster.get(target);
-  const [available, degraded] = ['Available', 'Degraded'].map((type) => object && conditionOf(object, type));
-  return [...(available?.holds === false ? [available] : []), ...(degraded?.holds ? [degraded] : [])];
+  return object ? faultsOf(object) : [];
 }
 
 /** These operators call their own routes, and quote the error that the ingress operator leaves out. */
@@ -128,12 +135,16 @@ const routeChecks = (cluster: Cluster) =>
     .flatMap((name) => faultsAt(cluster, ref(Kinds.ClusterOperator, name)))
     .filter(({ message }) => message.includes('.apps.'));
 
+function defaultCertificateOf(cluster: Cluster, controller: ObjectRef): ObjectRef | undefined {
+  const name = cluster.get(controller)?.at('spec.defaultCertificate.name').string();
+  return name ? ref(Kinds.Secret, name, ROUTERS) : undefined;
+}
+
 function brokenPart(cluster: Cluster, failing: Problem, fault: Condition | undefined): Finding | undefined {
   const link = (target: Problem) =>
     because(failing, target, { statement: `depends on ${nameOf(target.object)}`, evidence: [fault] });
   const name = `router-${failing.object.name}`;
-  const certificate = cluster.get(failing.object)?.at('spec.defaultCertificate.name').string();
-  const secret = certificate ? ref(Kinds.Secret, certificate, ROUTERS) : undefined;
+  const secret = defaultCertificateOf(cluster, failing.object);
   const deployment = ref(Kinds.Deployment, name, ROUTERS);
   const service = cluster.get(ref(Kinds.Service, name, ROUTERS));
   if (isFailing(cluster, deployment)) return link(problem(deployment, 'failing'));
@@ -147,10 +158,11 @@ function reportedCause(cluster: Cluster, failing: Problem, faults: readonly Cond
     const fault = faults.find(({ message }) => sign.test(message));
     if (!fault) continue;
     const isOwnSpec = id === 'router-unschedulable';
+    const secret = id.startsWith('router-certificate') ? defaultCertificateOf(cluster, failing.object) : undefined;
     return cause(failing, {
       id: `network/${id}`,
       title,
-      statement,
+      statement: secret ? `${statement}, kept in ${nameOf(secret)}` : statement,
       evidence: [focusOn(fault, sign.exec(fault.message)?.[0] ?? '')],
       confidence: isGuess ? 'likely' : 'proven',
       fix: [

@@ -28,7 +28,7 @@ import { agentsOn, isBroken } from './network-agents.ts';
 
 const NO_ATTACHMENT = /cannot find a network-attachment-definition \(([\w.-]{1,253})\) in namespace \(([\w-]{1,63})\)/;
 const NO_ADDRESS =
-  /no IP addresses available in range set|[Cc]ould not allocate IP in range|failed to assign an IP address|No IPs available in pools|range is full|no more IPs|IPAM CIDR is exhausted|[Nn]o available (?:IP )?addresses/;
+  /no IP addresses available in range set|[Cc]ould not allocate IP in range|failed to assign an IP address|No IPs available in pools|range is full|all CIDR ranges are exhausted|No available addresses/;
 const NETWORK = /error adding container to network \\{0,3}"([\w./-]{1,253})/;
 const BAD_ATTACHMENT = /Link not found|failed to find plugin \\{0,3}"[\w-]{1,63}|failed to lookup master/;
 const OVN_CONTROL_PLANE = ref(Kinds.Deployment, 'ovnkube-control-plane', 'openshift-ovn-kubernetes');
@@ -122,7 +122,14 @@ function emptyPool(failure: Failure): Finding | undefined {
   const { cluster, cannotStart, pod, event } = failure;
   const [words] = NO_ADDRESS.exec(event.message) ?? [];
   if (!words || agentsOn(cluster, nodeNameOf(pod)).some(isBroken)) return undefined;
-  const claim = { statement: 'gets no IP address', evidence: [focusOn(event, words)], rank: 'product' } as const;
+  // AWS's plug-in says the same when it may not ask for addresses.
+  const confidence = words.startsWith('failed to assign') ? 'likely' : 'proven';
+  const claim = {
+    statement: 'gets no IP address',
+    evidence: [focusOn(event, words)],
+    rank: 'product',
+    confidence,
+  } as const;
   const node = nodeNameOf(pod);
   const isPerNode = node && words.endsWith('range set');
   const pool = attachmentIn(failure) ?? (isPerNode ? ref(Kinds.Node, node) : undefined);

@@ -12,10 +12,9 @@ import {
 import { isFailing } from '../../src/views/health.ts';
 import { containerLabel } from '../../src/views/pod-troubles.ts';
 import { backendsOf, isServiceDown, serviceAt } from '../../src/views/services.ts';
+import { guardedBy } from '../../src/views/static-pods.ts';
 import { testimonyOf } from './crash.ts';
 import { examine, type Patient } from './patient.ts';
-
-const GUARD = /^(etcd|kube-apiserver|kube-controller-manager|openshift-kube-scheduler)-guard-/;
 
 export const waitsFor = defineAnalyzer({
   id: 'pods/waits-for',
@@ -36,9 +35,7 @@ function settingsOf(spec: Field): Field[] {
 
 function* followNeeds(patient: Patient): Generator<Finding> {
   const { cluster, pod, container } = patient;
-  const operand = GUARD.test(pod.name)
-    ? cluster.get({ ...patient.problem.object, name: pod.name.replace('-guard-', '-') })
-    : undefined;
+  const operand = guardedBy(cluster, pod);
   if (operand && isFailing(cluster, operand))
     yield because(patient.problem, problem(operand, 'failing'), {
       statement: `it mirrors the health of ${operand.name}`,

@@ -9,11 +9,12 @@ import {
 } from '../../src/contract/index.ts';
 import type { ApiError } from '../../src/kube/api-errors/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { wasKilledForMemory } from '../../src/views/call-failures.ts';
 import { complaintsOf, type Complaint } from '../../src/views/complaints.ts';
 import { WEBHOOK_CONFIGURATIONS } from '../../src/views/gates.ts';
 import { isWorkload } from '../../src/views/owners.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
-import { containersOf, podsOf } from '../../src/views/pods.ts';
+import { podsOf } from '../../src/views/pods.ts';
 import { view } from '../../src/views/view.ts';
 import { bearingOnDeath, bearingOnWait, isRoutine } from './bearing.ts';
 import { isGeneric } from './failure.ts';
@@ -44,15 +45,6 @@ function hasOwnComplaints(cluster: Cluster, { object, state, detail }: Problem):
   if (!COMPLAINS.includes(state) || isKind(object, ...ONLY_RELAYS)) return false;
   const isDoor = state === 'failing' && (isKind(object, Kinds.Pod) || isWorkload(object));
   return !isDoor || !podsOf(cluster, object).some((pod) => troublesOf(pod).length > 0);
-}
-
-function wasKilledForMemory(cluster: Cluster, { object, detail }: Problem): boolean {
-  const pod = cluster.get(object);
-  return (pod ? containersOf(pod) : []).some(
-    ({ name, status }) =>
-      (!detail || name === detail) &&
-      ['state', 'lastState'].some((key) => status.at(`${key}.terminated.reason`).string() === 'OOMKilled'),
-  );
 }
 
 function bearingOf(problem: Problem, complaint: Complaint, error: ApiError): Certainty | undefined {
@@ -88,8 +80,7 @@ export function leadsOf(cluster: Cluster, problem: Problem): readonly Lead[] {
 
 function findLeads(cluster: Cluster, problem: Problem): Lead[] {
   if (!hasOwnComplaints(cluster, problem)) return [];
-  if (problem.state !== 'not-ready' && HAS_RUN.includes(problem.state) && wasKilledForMemory(cluster, problem))
-    return [];
+  if (wasKilledForMemory(cluster, problem)) return [];
   const leads = complaintsOf(cluster, problem).flatMap((complaint) =>
     complaint.errors.flatMap((error): Lead[] => {
       const bearing = bearingOf(problem, complaint, error);

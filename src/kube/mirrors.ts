@@ -25,9 +25,10 @@ export function parseImage(image: string): ImageReference {
   };
 }
 
-/** The part of a repository that a scope covers: a registry, a path in it, or `*.domain`. Only whole segments match. */
+/** The part of a repository that a scope covers: a registry, a path in it, or `*.domain` on any port. Only whole segments match. */
 export function coveredBy(scope: string, { registry, repository }: ImageReference): string | undefined {
-  if (scope.startsWith('*.')) return registry.endsWith(scope.slice(1)) ? registry : undefined;
+  const host = registry.replace(/:\d{1,5}$/, '');
+  if (scope.startsWith('*.')) return host.endsWith(scope.slice(1)) ? host : undefined;
   return repository === scope || repository.startsWith(`${scope}/`) ? scope : undefined;
 }
 

@@ -7,7 +7,7 @@ export type Direction = 'ingress' | 'egress';
 /** One end of a connection. */
 export interface Party {
   /** Left out for an address outside the cluster. */
-  readonly pod?: { readonly namespace: string; readonly label: LabelReader; readonly namespaceLabel: LabelReader };
+  readonly pod?: { readonly namespace?: string; readonly label: LabelReader; readonly namespaceLabel: LabelReader };
   readonly ip?: string;
 }
 
@@ -64,7 +64,7 @@ export function judge<Type extends Policy>(
   const selected = governing.map((policy) => matchesSelector(policy.pods, pod.label));
   const allows = ({ peers, ports }: PolicyRule) =>
     all([
-      peers.length === 0 || any(peers.map((peer) => admits(peer, other, pod.namespace))),
+      peers.length === 0 || any(peers.map((peer) => admits(peer, other, pod.namespace ?? ''))),
       ports.length === 0 || any(ports.map((port) => opens(port, connection))),
     ]);
   const grants = governing.map((policy, index) => all([selected[index], any((policy[direction] ?? []).map(allows))]));
@@ -78,8 +78,10 @@ function admits({ pods, namespaces, block }: Peer, { pod, ip }: Party, ownNamesp
     // Network plug-ins differ on whether a range can cover a pod.
     return isInside && pod ? undefined : isInside;
   }
-  if (!pod) return false;
-  const isInNamespace = namespaces ? matchesSelector(namespaces, pod.namespaceLabel) : pod.namespace === ownNamespace;
+  // OpenShift's plug-ins let these namespace labels stand for the hosts' own network.
+  if (!pod) return namespaces?.some(({ key }) => key.includes('policy-group')) ? undefined : false;
+  const isLocal = pod.namespace === undefined ? undefined : pod.namespace === ownNamespace;
+  const isInNamespace = namespaces ? matchesSelector(namespaces, pod.namespaceLabel) : isLocal;
   return all([isInNamespace, matchesSelector(pods ?? [], pod.label)]);
 }
 

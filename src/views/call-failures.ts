@@ -17,7 +17,9 @@ export function complaintsAsCaller(cluster: Cluster, problem: Problem): readonly
     : [];
 }
 
-function wasKilledForMemory(cluster: Cluster, { object, detail }: Problem): boolean {
+/** Then its last errors are not why it ended. One that runs again is unready for reasons of its own. */
+export function wasKilledForMemory(cluster: Cluster, { object, state, detail }: Problem): boolean {
+  if (state !== 'crashing' && state !== 'terminated') return false;
   const pod = cluster.get(object);
   return (pod ? containersOf(pod) : [])
     .filter(({ name }) => !detail || name === detail)

@@ -92,13 +92,24 @@ function callsIn(errors: readonly ApiError[], evidence: Citable, caller: ObjectR
 
 const mentioned = (message: string) => (message.includes('webhook') ? parseApiErrors(message) : []);
 
+/** What a command printed is history once the same command has answered again. */
+const outdatedOutputs = view((cluster) => {
+  const runs = groupBy(
+    cluster.commands.filter(({ output }) => output?.origin.type === 'terminal'),
+    ({ text }) => text,
+  );
+  return new Set([...runs.values()].flatMap((same) => same.slice(0, -1).map(({ output }) => output)));
+});
+
 /** The webhook calls that logs and pasted commands show to fail at capture time. */
 export const loggedCalls = view((cluster) =>
-  cluster.logs.flatMap((log) =>
-    errorsLoggedIn(log)
-      .filter(({ match }) => isCurrent(match))
-      .flatMap(({ match, errors }) => callsIn(errors, match, writerOf(log), log.origin.type === 'terminal')),
-  ),
+  cluster.logs
+    .filter((log) => !outdatedOutputs(cluster).has(log))
+    .flatMap((log) =>
+      errorsLoggedIn(log)
+        .filter(({ match }) => isCurrent(match))
+        .flatMap(({ match, errors }) => callsIn(errors, match, writerOf(log), log.origin.type === 'terminal')),
+    ),
 );
 
 /** With those in events and conditions. This reads every event, so ask only about a gate that is in question. */

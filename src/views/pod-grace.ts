@@ -7,6 +7,7 @@ import { areNodesInFlux, isBrieflyDown, nodeOf, outageOf, UPDATE_GRACE } from '.
 import { absenteeIn, kubeletMessages, podEvents, schedulerMessage } from './pod-messages.ts';
 import { troublesOf, type PodTrouble } from './pod-troubles.ts';
 import { LOOP_RESTARTS, restartsOf, SHORT_BACK_OFF } from './restarts.ts';
+import { guardedBy } from './static-pods.ts';
 
 /** The default deadline of a rollout, too. */
 export const START_GRACE = 10 * MINUTE;
@@ -31,6 +32,9 @@ export function troubledSince(pod: KubeObject): Moment {
 export function isOverdue(cluster: Cluster, pod: KubeObject): boolean {
   const troubles = troublesOf(pod).filter(({ problem }) => problem.state !== 'terminated');
   if (troubles.length === 0 || isHeldOnPurpose(pod)) return false;
+  // A guard outlives the revisions that it watches, so its own age says nothing.
+  const guarded = guardedBy(cluster, pod);
+  if (guarded && troubledSince(guarded).isYoungerThan(START_GRACE) && !isOverdue(cluster, guarded)) return false;
   const node = nodeOf(cluster, pod);
   if (node && isBrieflyDown(node)) return false;
   const isStranded = node !== undefined && outageOf(node) !== undefined;

@@ -1,4 +1,4 @@
-import type { KubeObject } from '../contract/index.ts';
+import { ref, type Cluster, type KubeObject } from '../contract/index.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { troublesOf } from './pod-troubles.ts';
 import { view } from './view.ts';
@@ -8,6 +8,12 @@ const COMPONENT = /^(?:openshift-)?(etcd|kube-apiserver|kube-controller-manager|
 /** The component of the control plane that a pod is, if it is one. */
 export const componentOf = ({ namespace = '', name }: KubeObject): string | undefined =>
   /^(kube-system$|openshift-)/.test(namespace) ? COMPONENT.exec(name)?.[1] : undefined;
+
+const GUARD = /^(etcd|kube-apiserver|kube-controller-manager|openshift-kube-scheduler)-guard-/;
+
+/** The static pod whose health this pod mirrors, if it is one of OpenShift's guards. */
+export const guardedBy = (cluster: Cluster, { name, namespace }: KubeObject): KubeObject | undefined =>
+  GUARD.test(name) ? cluster.get(ref(Kinds.Pod, name.replace('-guard-', '-'), namespace)) : undefined;
 
 /** A component's pods, if not one of them works. */
 const allDown = (component: string) =>

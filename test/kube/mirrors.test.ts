@@ -28,6 +28,7 @@ describe('routePull', () => {
     expect(route('quay.io/ab/c@sha256:ff', rule('quay.io/a', 'm.example')).rules).toEqual([]);
   });
   it('replaces the host under a wildcard', () => {
+    expect(route('eu.gcr.io:5000/a:1', rule('*.gcr.io', 'm.example', 'tag')).rules).toHaveLength(1);
     expect(route('eu.gcr.io/a:1', rule('*.gcr.io', 'm.example', 'tag')).mirrors).toEqual(['m.example/a:1']);
   });
   it('lets a specific digest rule hide a general tag rule', () => {

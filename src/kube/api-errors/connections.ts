@@ -129,7 +129,12 @@ export const CONNECTIONS: readonly Form[] = [
     read: ({ unknown, name, early }, { before }) => ({
       type: 'certificate',
       why: unknown ? 'unknown-authority' : name ? 'wrong-name' : early ? 'not-yet-valid' : 'expired',
-      host: hostBefore(before),
+      host: /route hostname ([\w.-]{1,253}): $/.exec(before)?.[1] ?? hostBefore(before),
     }),
+  },
+  {
+    literals: ['x509: cannot validate'],
+    pattern: /x509: cannot validate certificate for (?<host>[\w.:]{1,45}) because/g,
+    read: ({ host }) => ({ type: 'certificate', why: 'wrong-name', host }),
   },
 ];

@@ -1,11 +1,27 @@
 import { catalog } from '../../../analyzers/air-gap/catalog.ts';
+import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { complete } from '../../support/dump.ts';
 import { pod } from '../../support/objects.ts';
-import { catalogSource, dyingPod } from '../../support/platform.ts';
+import { catalogSource, dyingPod, subscriptionWith } from '../../support/platform.ts';
 import { created, unready } from '../../support/pod-states.ts';
 
 describeAnalyzer(catalog, {
   fires: {
+    'a Subscription to a catalog that this site does not have': {
+      given: [
+        catalogSource('mirror', 'READY'),
+        complete(Kinds.CatalogSource, 'openshift-marketplace'),
+        subscriptionWith(
+          'keys/vault',
+          'CatalogSourcesUnhealthy',
+          'targeted catalogsource openshift-marketplace/site missing',
+        ),
+      ],
+      root: 'CatalogSource openshift-marketplace/site',
+      says: 'openshift-marketplace/mirror',
+      fix: 'spec.source',
+    },
     'a pod that crashes': {
       given: [
         catalogSource('site', 'TRANSIENT_FAILURE'),

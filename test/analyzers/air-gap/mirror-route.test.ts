@@ -42,10 +42,19 @@ describeAnalyzer(mirrorRoute, {
     'a rule held back by a paused pool': {
       given: [rules, paused, pulling('shop/web', `quay.io/shop/web${DIGEST}`, offline('quay.io'))],
       root: 'MachineConfigPool worker',
+      cause: 'updates/pool-paused',
       confidence: 'proven',
     },
   },
   quiet: {
+    'a proxy that is down': {
+      given: [
+        rules,
+        pulling('shop/web', 'quay.io/other/web:1', 'Get "https://quay.io/v2/": proxyconnect tcp: connection refused'),
+      ],
+      incidents: 1,
+    },
+
     'no mirrors': { given: pulling('shop/web', 'quay.io/shop/web:1', offline('quay.io')), incidents: 1 },
     'a source that answers': {
       given: [rules, pulling('shop/web', 'quay.io/shop/web:9', 'manifest unknown')],

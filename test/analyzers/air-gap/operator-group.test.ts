@@ -1,6 +1,7 @@
 import { operatorGroup } from '../../../analyzers/air-gap/operator-group.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { file } from '../../support/dump.ts';
 import { object } from '../../support/objects.ts';
 import { created } from '../../support/pod-states.ts';
 
@@ -10,8 +11,35 @@ const csv = (name, reason) =>
   });
 const groups = [object(Kinds.OperatorGroup, 'ops/first'), object(Kinds.OperatorGroup, 'ops/second', created('1h'))];
 
+const TABLES = [
+  '$ oc get csv -n keys',
+  'NAME           DISPLAY   VERSION   REPLACES   PHASE',
+  'vault.v1.4.0   Vault     1.4.0                Failed',
+  '$ oc get operatorgroups -n keys',
+  'NAME    AGE',
+  'first   90d',
+  'extra   2h',
+  '',
+].join('\n');
+const WARNING = [
+  '$ oc get events -n keys',
+  'LAST SEEN   TYPE      REASON                  OBJECT                               MESSAGE',
+  '4m          Warning   TooManyOperatorGroups   clusterserviceversion/vault.v1.4.0   several groups',
+  '',
+].join('\n');
+
 describeAnalyzer(operatorGroup, {
   fires: {
+    'two groups in tables': {
+      given: [file('paste.txt', TABLES)],
+      root: 'OperatorGroup keys/extra',
+      confidence: 'likely',
+    },
+    'the reason in an event': {
+      given: [file('paste.txt', TABLES + WARNING)],
+      root: 'OperatorGroup keys/extra',
+      confidence: 'proven',
+    },
     'a second group': {
       given: [groups, csv('backup', 'TooManyOperatorGroups'), csv('audit', 'TooManyOperatorGroups')],
       root: 'OperatorGroup ops/second',

@@ -15,6 +15,15 @@ const UNKNOWN = 'x509: certificate signed by unknown authority';
 
 describeAnalyzer(registryAccess, {
   fires: {
+    'the second of two mirrors, when the first is down': {
+      given: pulling(
+        'shop/web',
+        'quay.io/shop/web:1',
+        `(Mirrors also failed: [old.example.com/shop/web:1: ${offline('old.example.com')}]\n[new.example.com/shop/web:1: unauthorized]): quay.io/shop/web:1: ${offline('quay.io')}`,
+      ),
+      root: 'Pod shop/web',
+      says: 'credentials for new.example.com',
+    },
     'a CA stored under a key without the port': {
       given: [
         config({ additionalTrustedCA: { name: 'cas' } }),

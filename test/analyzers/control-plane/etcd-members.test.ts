@@ -1,6 +1,7 @@
 import { etcdMembers } from '../../../analyzers/control-plane/etcd-members.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { node } from '../../support/objects.ts';
+import { file } from '../../support/dump.ts';
+import { node, pod } from '../../support/objects.ts';
 import { etcdOutput, operator } from '../../support/platform.ts';
 import { silentNode } from '../../support/pod-states.ts';
 
@@ -16,8 +17,30 @@ const health = (...members) => [
   }),
 ];
 
+const asked = (namespace, ...outputs) => [
+  pod('kube-system/etcd-cp-2', { status: { podIP: '10.0.0.2' } }),
+  file(
+    'paste.txt',
+    outputs.map((output) => `$ kubectl exec -n ${namespace} etcd-0 -- etcdctl endpoint health\n${output}\n`).join(''),
+  ),
+];
+const SICK = `${url(2)} is unhealthy: failed to commit proposal: context deadline exceeded`;
+
 describeAnalyzer(etcdMembers, {
   fires: {
+    'one pasted answer, which says nothing of the quorum': {
+      given: asked('kube-system', SICK),
+      root: 'Pod kube-system/etcd-cp-2',
+      severity: 'major',
+    },
+    'a pasted table': {
+      given: asked(
+        'kube-system',
+        `| ${url(0)} |   true | 9ms | |\n| ${url(1)} |   true | 9ms | |\n| ${url(2)} |  false |  5s | context deadline exceeded |`,
+      ),
+      root: 'Pod kube-system/etcd-cp-2',
+      says: 'leaves 2 of 3',
+    },
     'a member on a silent node': {
       given: [
         health(true, true, false),
@@ -39,5 +62,11 @@ describeAnalyzer(etcdMembers, {
       note: 'control-plane/etcd-restarting',
     },
   },
-  quiet: { 'healthy members beside a placeholder endpoint': { given: health(true, true, true) } },
+  quiet: {
+    'a member that answers when asked again': {
+      given: asked('kube-system', SICK, `${url(2)} is healthy: successfully committed proposal`),
+    },
+    "an application's own etcd": { given: asked('search', SICK) },
+    'healthy members beside a placeholder endpoint': { given: health(true, true, true) },
+  },
 });

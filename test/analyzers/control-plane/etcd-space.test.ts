@@ -2,7 +2,7 @@ import { etcdSpace } from '../../../analyzers/control-plane/etcd-space.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { log } from '../../support/dump.ts';
 import { pod } from '../../support/objects.ts';
-import { etcdOutput } from '../../support/platform.ts';
+import { dying, etcdOutput } from '../../support/platform.ts';
 import { refused } from '../../support/pod-states.ts';
 
 const member = pod('openshift-etcd/etcd-master-0');
@@ -33,6 +33,11 @@ describeAnalyzer(etcdSpace, {
     'a database that is filling': { given: [member, sized(7 * 2 ** 30)], note: 'control-plane/etcd-filling' },
   },
   quiet: {
+    "an application's own etcd": {
+      given: [pod('search/index-etcd-0'), dying('search/index', 'fatal: etcdserver: mvcc: database space exceeded')],
+      incidents: 1,
+    },
+
     'errors from before the alarm was lifted': { given: [member, alarms(), log(member, [EXCEEDED])] },
     'errors of hours ago': { given: [member, log(member, [EXCEEDED], { endedAgo: '3h' })] },
   },

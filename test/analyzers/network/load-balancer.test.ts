@@ -1,5 +1,6 @@
 import { loadBalancer } from '../../../analyzers/network/load-balancer.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { file } from '../../support/dump.ts';
 import { event } from '../../support/objects.ts';
 import { dying, service } from '../../support/platform.ts';
 
@@ -13,6 +14,24 @@ const served = service('shop/edge', {
 
 describeAnalyzer(loadBalancer, {
   fires: {
+    'a refusal that was said once, hours ago': {
+      given: [
+        file(
+          'paste.txt',
+          [
+            '$ kubectl get svc -n web',
+            'NAME   TYPE           CLUSTER-IP   EXTERNAL-IP   PORT(S)         AGE',
+            'edge   LoadBalancer   10.96.4.4    <pending>     443:31443/TCP   2h',
+            '$ kubectl get events -n web',
+            'LAST SEEN   TYPE      REASON             OBJECT         MESSAGE',
+            '2h          Warning   AllocationFailed   service/edge   Failed to allocate IP for "web/edge": no available IPs',
+            '',
+          ].join('\n'),
+        ),
+      ],
+      root: 'Service web/edge',
+      says: 'no address or quota left',
+    },
     'an empty pool': {
       given: [pending, noAddress(pending)],
       root: 'Service shop/edge',

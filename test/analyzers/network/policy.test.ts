@@ -1,7 +1,8 @@
+import { expect } from 'vitest';
 import { policy } from '../../../analyzers/network/policy.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { complete } from '../../support/dump.ts';
+import { complete, file } from '../../support/dump.ts';
 import { deployment, object } from '../../support/objects.ts';
 import { callFailed, dying, service, webhook } from '../../support/platform.ts';
 import { refused } from '../../support/pod-states.ts';
@@ -20,6 +21,23 @@ const fromShop = (port) =>
 
 describeAnalyzer(policy, {
   fires: {
+    'a webhook whose configuration was not collected': {
+      given: [
+        file(
+          'paste.txt',
+          `$ kubectl apply -f a.yaml\nError from server: ${callFailed('guard', 'data/db', 'context deadline exceeded')}\n`,
+        ),
+        db,
+        rule('data/deny', {}),
+      ],
+      root: 'NetworkPolicy data/deny',
+      confidence: 'likely',
+    },
+    'a timeout on ready pods, with no policies collected': {
+      given: [caller, service('data/db'), deployment('data/db', [{ status: { podIP: '10.244.1.7' } }]).all],
+      check: (report) =>
+        expect(report.incidents[0].collect.map(({ command }) => command).join()).toContain('networkpolicies'),
+    },
     'a blanket denial': {
       given: [caller, db, rule('data/deny', {})],
       root: 'NetworkPolicy data/deny',
@@ -48,6 +66,35 @@ describeAnalyzer(policy, {
     },
   },
   quiet: {
+    'an address that may be an allowed Service which was not collected': {
+      given: [
+        dying('shop/web', 'fatal: dial tcp 10.96.4.4:5432: i/o timeout'),
+        rule('shop/out', {
+          policyTypes: ['Egress'],
+          egress: [{ to: [{ podSelector: { matchLabels: { app: 'db' } } }] }],
+        }),
+      ],
+      incidents: 1,
+    },
+    "a webhook open to OpenShift's host network": {
+      given: [
+        webhook('guard', 'data/db'),
+        file(
+          'paste.txt',
+          `$ oc apply -f a.yaml\nError from server: ${callFailed('guard', 'data/db', 'context deadline exceeded')}\n`,
+        ),
+        db,
+        rule('data/hosts', {
+          ingress: [
+            {
+              from: [{ namespaceSelector: { matchLabels: { 'policy-group.network.openshift.io/host-network': '' } } }],
+            },
+          ],
+        }),
+      ],
+      incidents: 1,
+    },
+
     'a rule that allows the call': { given: [caller, db, rule('data/deny', {}), fromShop(8443)], incidents: 1 },
     'a denial that nobody runs into': { given: [db, rule('data/deny', {})] },
   },

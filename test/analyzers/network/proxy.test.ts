@@ -57,6 +57,11 @@ describeAnalyzer(proxy, {
     },
   },
   quiet: {
+    'an entry for the port that https implies': {
+      given: [settings('localhost,.apps.lab.example.com:443'), login],
+      incidents: 1,
+    },
+
     'a host that the list covers': { given: callsApi('10.96.0.0/12'), incidents: 1 },
     'no proxy': { given: [login], incidents: 1 },
   },

@@ -35,6 +35,7 @@ const WITHOUT_EVENTS = [
   Kinds.ClusterRoleBinding,
   Kinds.Namespace,
   Kinds.ResourceQuota,
+  Kinds.NetworkPolicy,
 ];
 
 /** What the command says of a description. */

@@ -1,9 +1,10 @@
 import type { Sketch } from '../../../documents/index.ts';
 import type { Kinds } from '../../../kube/kinds.ts';
-import { addressesIn } from '../tables/network.ts';
+import { addressesIn, drawAdmission } from '../tables/network.ts';
 import { countOf, labelsOf, textOf, truthOf } from '../values.ts';
 import type { Describer } from './describer.ts';
 import { as, drawAll, reference, each, section, text, type Drawer } from './drawing.ts';
+import { NETWORK_POLICY } from './network-policy.ts';
 import type { Entry } from './tree.ts';
 
 const subsets: Drawer = (endpoints, { children }, isWhole) => {
@@ -38,6 +39,15 @@ function servicePorts(service: Sketch, { children }: Entry): void {
   }
 }
 
+/** Under the host, each router's verdict. */
+const requestedHost: Drawer = (route, { value, descendants }) => {
+  route.set('spec.host', textOf(value));
+  for (const { text, line } of descendants) {
+    const reason = /^rejected by router \S{1,253}: .{0,300}?([A-Z]\w{1,63}) \(/.exec(text)?.[1];
+    if (reason || text.startsWith('exposed on router')) drawAdmission(route.append('status.ingress', line), reason);
+  }
+};
+
 export const NETWORK_DESCRIBERS: Partial<Record<keyof typeof Kinds, Describer>> = {
   Service: {
     signs: ['Selector,Type,IP'],
@@ -68,8 +78,9 @@ export const NETWORK_DESCRIBERS: Partial<Record<keyof typeof Kinds, Describer>> 
       },
     },
   },
+  NetworkPolicy: NETWORK_POLICY,
   Route: {
     signs: ['Requested Host'],
-    drawers: { 'Requested Host': text('spec.host'), Service: text('spec.to.name') },
+    drawers: { 'Requested Host': requestedHost, Service: text('spec.to.name') },
   },
 };

@@ -23,6 +23,20 @@ function drawEndpoints(endpoints: Sketch, cell: string | undefined): void {
   }
 }
 
+/** One router's verdict on a Route. */
+export const drawAdmission = (ingress: Sketch, refusal: string | undefined): Sketch =>
+  ingress
+    .append('conditions')
+    .set('type', 'Admitted')
+    .set('status', refusal ? 'False' : 'True')
+    .set('reason', refusal);
+
+/** When every router has rejected a Route, oc prints the reason in place of the host. */
+export const routeHost: Column = (route, cell) =>
+  /^[A-Z][a-z]+[A-Z]\w+$/.test(cell)
+    ? drawAdmission(route.append('status.ingress'), cell)
+    : route.set('spec.host', cell);
+
 const SERVICES = 'NAME,TYPE,CLUSTER-IP,EXTERNAL-IP,PORT(S),AGE';
 
 export const NETWORK_PRINTERS: Partial<Record<keyof typeof Kinds, Printer>> = {

@@ -1,6 +1,7 @@
 import type { Kinds } from '../../../kube/kinds.ts';
 import { drawCondition, momentOf, truthOf } from '../values.ts';
 import { as, conditions, count, isTruth, text, type Column, type Printer } from './columns.ts';
+import { routeHost } from './network.ts';
 
 const OPERATOR_CONDITIONS = conditions(
   { Available: 'False', Degraded: 'True', Progressing: 'True' },
@@ -98,7 +99,7 @@ export const PRODUCT_PRINTERS: Partial<Record<keyof typeof Kinds, Printer>> = {
   },
   Route: {
     signs: ['HOST/PORT'],
-    columns: { 'HOST/PORT': text('spec.host'), SERVICES: as('spec.to.name', (cell) => cell.split('(')[0]) },
+    columns: { 'HOST/PORT': routeHost, SERVICES: as('spec.to.name', (cell) => cell.split('(')[0]) },
   },
   Subscription: {
     signs: ['PACKAGE,SOURCE,CHANNEL'],
