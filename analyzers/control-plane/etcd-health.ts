@@ -22,7 +22,7 @@ export function endpointHealth(cluster: Cluster): EndpointHealth[] {
 }
 
 /** A sentence, or a row of `-w table`. An application's etcd is called by name, and the cluster's by address. */
-const VERDICT = /^\|? {0,20}((?:https?:\/\/)?[\d.]{7,15}:2379) {1,40}(?:is (?:un)?healthy|\| {1,20}(?:true|false))/;
+const VERDICT = /^((?:https?:\/\/)?[\d.]{7,15}:2379) {1,60}(?:is (?:un)?healthy|true|false)/;
 
 function pasted(cluster: Cluster): EndpointHealth[] {
   const lines = cluster.commands.findLast(asksClusterEtcd)?.output?.tail ?? [];

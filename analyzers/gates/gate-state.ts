@@ -6,6 +6,7 @@ import {
   readOnly,
   reversible,
   type Advice,
+  type Certainty,
   type Citable,
   type Cluster,
   type Problem,
@@ -39,16 +40,26 @@ export function reasonsAt(cluster: Cluster, gate: Gate): Reason[] {
     : failedCallsThrough(cluster, gate).flatMap(({ error, evidence }) => reasons(error.causes, evidence));
 }
 
+function saysNoService(cluster: Cluster, gate: Gate): Citable | undefined {
+  const available = conditionOf(gate.owner, 'Available');
+  if (available?.reason === 'ServiceNotFound') return available;
+  return reasonsAt(cluster, gate).find(({ error }) => isError('not-found')(error))?.evidence;
+}
+
 /** What proves that the gate's Service does not exist. Empty if nothing does. */
 export function proofOfNoService(cluster: Cluster, gate: Gate): Citable[] {
   const presence = gate.service && cluster.lookup(gate.service);
   if (!presence || presence.status === 'present') return [];
-  const available = conditionOf(gate.owner, 'Available');
-  const notFound = reasonsAt(cluster, gate).find(({ error }) => isError('not-found')(error))?.evidence;
   return [
-    available?.reason === 'ServiceNotFound' ? available : notFound,
+    saysNoService(cluster, gate),
     ...(presence.status === 'absent' ? [gate.client.key('service'), ...presence.evidence] : []),
   ].filter(isDefined);
+}
+
+/** The API server's own word is proof, and a list of Services is as good as it is complete. */
+export function certaintyOfNoService(cluster: Cluster, gate: Gate): Certainty {
+  const presence = gate.service && cluster.lookup(gate.service);
+  return presence?.status === 'absent' && !saysNoService(cluster, gate) ? presence.confidence : 'proven';
 }
 
 export const describeGate = ({ type, name }: Gate): string =>

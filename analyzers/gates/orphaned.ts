@@ -25,7 +25,7 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { allGates, failedCallsTo, gatesThrough, problemOfGate, type Gate } from '../../src/views/gates.ts';
 import { backendsOf } from '../../src/views/services.ts';
 import { backUp } from '../advice/change.ts';
-import { describeGate, gatesBehind, proofOfNoService } from './gate-state.ts';
+import { certaintyOfNoService, describeGate, gatesBehind, proofOfNoService } from './gate-state.ts';
 
 export const gateOrphaned = defineAnalyzer({
   id: 'gates/orphaned',
@@ -41,7 +41,8 @@ export const gateOrphaned = defineAnalyzer({
         if (!gate.service || evidence.length === 0) continue;
         const statement = `${describeGate(gate)} is behind ${nameOf(gate.service)}, which does not exist`;
         const loss = sharedLoss(cluster, gate, gate.service);
-        if (loss) yield because(failing, problem(loss, 'missing'), { statement, evidence });
+        const confidence = certaintyOfNoService(cluster, gate);
+        if (loss) yield because(failing, problem(loss, 'missing'), { statement, evidence, confidence });
         else yield leftBehind(cluster, gate, gate.service, { statement, evidence });
       }
     },
@@ -63,6 +64,7 @@ export const gateOrphaned = defineAnalyzer({
           call && focusOn(call.evidence, 'not found'),
           ...gates.flatMap((one) => proofOfNoService(cluster, one)),
         ],
+        confidence: call || gates.some((one) => certaintyOfNoService(cluster, one) === 'proven') ? 'proven' : 'likely',
         rank: 'product',
         fix: call?.error.type === 'webhook-failed' ? FIND_CONFIGURATION : restoreOrRemove(gates),
       });
@@ -98,6 +100,7 @@ function leftBehind(cluster: Cluster, gate: Gate, service: ObjectRef, { statemen
     title: `${nameOf(gate.owner)} outlived its Service`,
     statement: isUninstalled ? `${statement}, and nor does its namespace` : statement,
     evidence: [...evidence, ...(isUninstalled ? namespace.evidence : [])],
+    confidence: certaintyOfNoService(cluster, gate),
     fix: restoreOrRemove([gate]),
   });
 }

@@ -34,7 +34,8 @@ export const policy = defineAnalyzer({
         const block = blockOf(cluster, connections);
         if (!block) continue;
         const { object } = block.policy;
-        const isSure = connections[0]?.from.pod && cluster.listing(Kinds.NetworkPolicy, object.namespace);
+        const isSure =
+          connections[0]?.from.pod && cluster.listing(Kinds.NetworkPolicy, object.namespace)?.confidence === 'proven';
         yield because(failing, problem(object, 'misconfigured', block.direction), {
           statement: `gets no answer from ${to}, and no policy allows that connection`,
           evidence: [evidence],

@@ -86,6 +86,9 @@ export function wrongSelector(cluster: Cluster, service: KubeObject): Cause | un
     title: `the selector of ${nameOf(service)} matches no pod`,
     statement: `selects ${formatSelector(unmet)}, but the pods of ${workload} have ${listed(actual)}`,
     evidence: [service.at('spec.selector'), meant.at('metadata.labels')],
+    confidence: endpointsOf(cluster, service)
+      ? 'proven'
+      : (cluster.listing(Kinds.Pod, service.namespace)?.confidence ?? 'likely'),
     fix: editSteps(service, `Make spec.selector match the labels of the pods of ${workload}.`),
     avoid: [reversible('Do not relabel the running pods: their controller would disown or replace them.')],
   });
