@@ -1,5 +1,5 @@
 import { Aliases, kindOfAlias, type AliasKind, type AliasMap } from './aliases.ts';
-import { addDomain, addHost, addIdentifier, discover } from './identifiers.ts';
+import { addHost, addIdentifier, addOwnDomain, discover } from './identifiers.ts';
 
 /** A name that is known to identify the site, whatever it looks like. */
 export type Identifier = readonly [kind: AliasKind, name: string];
@@ -17,7 +17,7 @@ export class Anonymizer {
     const aliases = new Aliases(earlier);
     for (const [kind, name] of known) {
       if (kind === 'host') addHost(aliases, name);
-      else if (kind === 'domain') addDomain(aliases, name);
+      else if (kind === 'domain') addOwnDomain(aliases, name);
       else addIdentifier(aliases, kind, name);
     }
     const hosts = anyOf(aliases.names.filter((name) => kindOfAlias(aliases.of(name) ?? '') === 'host'));

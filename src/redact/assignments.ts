@@ -1,8 +1,8 @@
 // Values that are secret for the key, flag or variable that they belong to.
 import { KEY_HINT, sensitivityOf, type Sensitivity } from './keys.ts';
 import { placeOf, STAMP } from './lines.ts';
-import { endOfMatch, fromEach, matchesOf, type Mask, type Rule } from './mask.ts';
-import { maskValue, type Setting } from './values.ts';
+import { endOfMatch, fromEach, matchesOf, searchFrom, type Mask, type Rule } from './mask.ts';
+import { isPlaceholder, maskValue, type Setting } from './values.ts';
 
 const MAX_KEY = 100;
 const ASSIGNMENT = new RegExp(
@@ -13,10 +13,16 @@ const FLAG = new RegExp(
   String.raw`-(?<![\w-]-)-?([a-z][\w.-]{2,60})(?:["'], ?|["']?\s{1,40}${STAMP} {0,40}(?:- )?)(?![\s-]|\d{4}-)`,
   'gi',
 );
+/** What `grep -n`, `diff` and a quoted mail put before a line. */
+const GUTTER = String.raw`(?:(?:[>+-]{1,4}|\S{1,200}[-:]|\d{1,9}\t) {2})?`;
+const REMARKS = String.raw`(?:\r?\n {1,80}(?:description:|displayName:|#).{0,200}){0,2}`;
 const NAMED_VALUE = new RegExp(
-  String.raw`(?:name|"key)["']?[:=] ?["']?([\w.-]{3,100})["']?,?(?:\r?\n {1,80}(?:description|displayName): .{0,200}){0,2}\s{0,80}${STAMP} {0,80}["']?value["']?[:=]`,
+  String.raw`(?:name|"key)["']?[:=] ?["']?([\w.-]{3,100})["']?,?${REMARKS}\s{0,80}${STAMP}${GUTTER} {0,80}["']?value["']?[:=]`,
   'gi',
 );
+const CHANGED_VALUE = /["']?\r?\n {0,80}\+ {2,80}value:/y;
+/** A variable as Go prints it without field names, as in the API's "field is immutable". */
+const BARE_VARIABLE = /\{([A-Z][A-Z\d_]{2,100}) ([^\n{}]{1,400}?) <?nil>?\}/dg;
 const VALUE_THEN_NAME = /([-{]\s{0,40}"?value"?:)[^\n{}]{1,400}?\s{0,40}"?name"?: ?"?([\w.-]{3,100})/g;
 
 /** How an error message goes on after "could not read password:". */
@@ -31,7 +37,7 @@ const MESSAGE_WORDS = new Set(
 
 const opensMessage = (word: string) => MESSAGE_WORDS.has(word.toLowerCase());
 const isWord = (word: string) => opensMessage(word) || /^[A-Za-z][a-z']*([A-Z][a-z]+)*$|^\d{1,5}$/.test(word);
-const isTagOrPort = (word: string) => /^(v?\d+\.[\w.-]+|\d{1,5}(\/.*)?|latest)$/.test(word) || isWord(word);
+const isTagOrPort = (word: string) => /^(v?\d+\.[\w.-]+|\d{1,5}(\/.*)?|latest)$/.test(word) || opensMessage(word);
 
 function readAssignment(match: RegExpExecArray, text: string): Mask[] {
   const [whole, , quote = '', gap = '', separator = ''] = match;
@@ -64,7 +70,8 @@ function proseTest(
 ): Setting['isProse'] {
   const isPath = key.includes('/') && !/^[\w-]+\.[\w.-]+\/[\w.-]+$/.test(key);
   const isObjectName = isPath || isQuotedName || (!opensLine && /^[a-z\d./]+-[a-z\d./-]+$/.test(key));
-  if (!isSpaced) return /[/-]/.test(key) ? isTagOrPort : undefined;
+  if (!isSpaced && key.includes('/')) return (word) => isTagOrPort(word) || isWord(word);
+  if (!isSpaced) return key.includes('-') ? isTagOrPort : undefined;
   if (isObjectName) return isWord;
   if (opensLine) return kind === 'password' ? undefined : opensMessage;
   return kind === 'password' ? opensMessage : isWord;
@@ -80,10 +87,19 @@ function readFlag(match: RegExpExecArray, text: string): Mask[] {
 
 /** `name: DB_PASSWORD` above `value: …`. */
 function readNamedValue(match: RegExpExecArray, text: string): Mask[] {
-  const sensitivity = sensitivityOf(match[1] ?? '');
+  const [whole, name = ''] = match;
+  const sensitivity = /^(proxy-)?authorization$/i.test(name) ? { kind: 'token' } : sensitivityOf(name);
   if (!sensitivity) return [];
-  const place = placeOf(text, match.index + match[0].toLowerCase().lastIndexOf('value'));
-  return maskValue(text, endOfMatch(match), { ...sensitivity, ...place });
+  const setting = { ...sensitivity, ...placeOf(text, match.index + whole.toLowerCase().lastIndexOf('value')) };
+  const masks = maskValue(text, endOfMatch(match), setting);
+  const changed = masks[0] && searchFrom(CHANGED_VALUE, text, masks[0].end);
+  return changed ? [...masks, ...maskValue(text, endOfMatch(changed), setting)] : masks;
+}
+
+function readBareVariable({ 1: name = '', 2: value = '', indices }: RegExpExecArray): Mask[] {
+  const [start = 0, end = 0] = indices?.[2] ?? [];
+  const sensitivity = sensitivityOf(name);
+  return sensitivity && value.trim() && !isPlaceholder(value) ? [{ kind: sensitivity.kind, start, end }] : [];
 }
 
 function* valuesBeforeNames(text: string): Iterable<Mask> {
@@ -100,5 +116,6 @@ export const ASSIGNMENTS: readonly Rule[] = [
   fromEach(ASSIGNMENT, readAssignment),
   fromEach(FLAG, readFlag),
   fromEach(NAMED_VALUE, readNamedValue),
+  fromEach(BARE_VARIABLE, readBareVariable),
   valuesBeforeNames,
 ];

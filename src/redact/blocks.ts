@@ -35,7 +35,7 @@ function readDrift(match: RegExpExecArray, text: string): Mask[] {
 /** A line of such a diff whose heading is out of view. */
 const DIFF_LINE = /(?<![^\n "])[-+ \xa0][ \xa0]\t{1,8}(\S.*)/;
 
-const IS_SECRET = /\bkind"?: ?"?Secret\b/i;
+const IS_SECRET = /\bkind"?: ?"?Secret\b|\bpatch secrets?\b/i;
 const DATA = /\b(stringData|data)"?: ?(\{|\r?\n)/g;
 const BLOCK_VALUE = new RegExp(String.raw`^${STAMP}([ \t]*)(?:["']?[\w.-]{1,253}["']?:(?: |$))?(.*)`, 'dgm');
 const FLOW_ENTRY = /\s{0,80}"?[\w.-]{1,253}"?: ?(?:"([^"\\]*(?:\\.[^"\\]*){0,4096})"|([^\s",}]+)),?/dy;

@@ -1,6 +1,6 @@
 // Credentials behind an encoding.
 import { STAMP } from './lines.ts';
-import { endOfMatch, fromEach, matchesOf, searchFrom, type Mask, type Rule } from './mask.ts';
+import { byPattern, endOfMatch, fromEach, matchesOf, searchFrom, type Mask, type Rule } from './mask.ts';
 
 const ESCAPE =
   // eslint-disable-next-line no-control-regex -- a colour code can stand between a key and its value
@@ -88,13 +88,16 @@ function restlessness(run: string): number {
   return Math.min(capitals, small) < run.length * 0.12 ? 0 : changes / run.length;
 }
 
+const isCamelCase = (run: string) => /^[A-Z]?[a-z]+([A-Z]{1,5}[a-z]{2,})*[A-Z]{0,5}$/.test(run.slice(0, 80));
+const decodesToText = (run: string) => /^[ -~\s]+$/.test(Buffer.from(run, 'base64').toString('latin1'));
+
 function isOpaque(run: string): boolean {
-  if (/^[A-Z]?[a-z]+([A-Z]{1,5}[a-z]{2,})*[A-Z]{0,5}$/.test(run.slice(0, 80))) return false;
+  if (isCamelCase(run)) return false;
   const measure = restlessness(run);
   const inWords = (run.match(WORD)?.join('').length ?? 0) / run.length;
   if (run.length >= MIN_RANDOM && measure >= 0.35 && measure > inWords * WORD_WEIGHT) return true;
   // No word decodes to plain text.
-  return measure >= 0.2 && /^[ -~\s]{8,}$/.test(Buffer.from(run, 'base64').toString('latin1'));
+  return measure >= 0.2 && decodesToText(run);
 }
 
 function readRun(match: RegExpExecArray, text: string): Mask[] {
@@ -107,5 +110,15 @@ function readRun(match: RegExpExecArray, text: string): Mask[] {
   return [{ kind: 'encoded', start: match.index, end }];
 }
 
+/** The whole value of a key, as in a Secret that `grep` has cut from its kind. */
+const SHORT_VALUE = /: ?"?((?:[A-Za-z\d+/]{4}){1,5}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?)(?![\w+/=-])/;
+
+const isShortBase64 = (value: string) =>
+  (value.endsWith('=') || (value.length > 4 && !isCamelCase(value) && restlessness(value) > 0)) && decodesToText(value);
+
 /** Base64 and random strings. Whatever they hold, a reader could make nothing of it, so all of them go. */
-export const OPAQUE: readonly Rule[] = [fromEach(BASE64_RUN, readRun), fromEach(ALPHANUMERIC_RUN, readRun)];
+export const OPAQUE: readonly Rule[] = [
+  fromEach(BASE64_RUN, readRun),
+  fromEach(ALPHANUMERIC_RUN, readRun),
+  byPattern('encoded', SHORT_VALUE, isShortBase64),
+];

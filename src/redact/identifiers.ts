@@ -13,14 +13,16 @@ const PUBLIC_DOMAINS = words(`
   docker.com gcr.io ghcr.io github.com golang.org go.dev gopkg.in uber.org etcd.io cncf.io rook.io ceph.io ceph.com
   argoproj.io tigera.io projectcalico.org kubevirt.io cert-manager.io cattle.io longhorn.io istio.io cilium.io metal3.io
   ovn.org open-cluster-management.io operatorframework.io prometheus.io kyverno.io cluster.local inspect.local
-  must-gather.local`);
+  must-gather.local velero.io harvesterhci.io knative.dev tekton.dev fluxcd.io grafana.com jaegertracing.io
+  opentelemetry.io nmstate.io metallb.io strimzi.io crossplane.io external-secrets.io keda.sh karpenter.sh gatekeeper.sh
+  helm.sh noobaa.io rancher.io openstack.org nvidia.com traefik.io gke.io aws.com`);
 /** Labels before a site's domain that say what a host is for. */
 const ROLE_LABELS = /^(?:(?:api|api-int|apps|console|oauth|registry|mirror|proxy|quay|www)\.)+(?=[^.]+\.[^.])/;
 const LONG_ENDINGS = words(`
   com net org edu gov mil int biz info dev cloud tech site online systems bank aws arpa local localdomain lan
   internal intranet intra corp lab home private test example`);
 /** Two letters are a country, unless they end a file name or a field path. */
-const NOT_COUNTRIES = words('go sh py js ts rb rs md so gz xz bz id ip os db ko ok ns up');
+const NOT_COUNTRIES = words('go sh py js ts rb rs md so gz xz bz id ip os db ko ok ns up fs');
 
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1?\d?\d)`;
 const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
@@ -75,15 +77,23 @@ export function addHost(aliases: Aliases, name: string): void {
     return;
   }
   addIdentifier(aliases, 'host', name, short);
-  if (domain.length > 1) addDomain(aliases, domain.join('.'));
+  if (domain.length > 1) addOwnDomain(aliases, domain.join('.'));
 }
 
 export function addIdentifier(aliases: Aliases, kind: AliasKind, ...spellings: string[]): void {
   aliases.add(kind, ...spellings.filter((name) => name.length > 1 && !COMMON_NAMES.has(name.toLowerCase())));
 }
 
+/** The site's own domain names it even beneath a well-known one, as a vendor's lab does. */
+export function addOwnDomain(aliases: Aliases, name: string): void {
+  const domain = name.replace(ROLE_LABELS, '');
+  if (domain.split('.').length > 2 && !domain.endsWith('.cluster.local'))
+    aliases.add('domain', domain, domain.replaceAll('.', '-'));
+  addDomain(aliases, name);
+}
+
 /** Also under the name that was registered, and with dashes, as in the folder of a must-gather image. */
-export function addDomain(aliases: Aliases, name: string): void {
+function addDomain(aliases: Aliases, name: string): void {
   const domain = name.toLowerCase().replace(ROLE_LABELS, '');
   const labels = domain.split('.');
   if (PUBLIC_DOMAINS.has(labels.slice(-2).join('.'))) return;
@@ -116,7 +126,8 @@ const dashed = (ip: string) => (ip.includes('.') ? [ip.replaceAll('.', '-')] : [
 /** The part of a dotted name that is a domain: all of `db.acme.com`, the start of `acme.com.yaml`, none of `a.b.svc`. */
 function domainIn(name: string, isAddress: boolean): string | undefined {
   const labels = name.split('.');
-  if (labels.includes('svc') || name.includes('anon-') || /^([\d.]+$|(spec|status)\.\w+$)/.test(name)) return undefined;
+  if (labels.includes('svc') || name.includes('anon-') || /^([\d.]+$|v?\d+\.\d+\.\d+-|(spec|status)\.\w+$)/.test(name))
+    return undefined;
   const isEnding = (label: string) =>
     LONG_ENDINGS.has(label.toLowerCase()) || (/^[a-z]{2}$/.test(label) && !NOT_COUNTRIES.has(label));
   const last = labels.findLastIndex(isEnding);

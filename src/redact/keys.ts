@@ -8,25 +8,28 @@ export interface Sensitivity {
 
 /** Every sensitive key contains one of these. */
 export const KEY_HINT =
-  /pass|pw|psk|salt|community|secret|token|key|cred|auth|cookie|sig|dockerc|connection_?str|user_?-?data|contents|inline/;
+  /pass|pw|psk|salt|community|secret|token|key|cred|auth|cookie|sig|dockerc|connection_?str|user_?-?data|contents|inline|hmac|_pat\b/;
 
 /** Tried on the key's words, in lower case and joined by spaces. The first that fits decides. */
 const KEYS: readonly (readonly [RegExp, Sensitivity])[] = [
   [
-    /(password|passwd|passphrase|passcode|(require|store|key)pass|bindpw|masterauth|\bpass| pwd?|\bpsk)$/,
+    /(password|passwd|passphrase|passcode|(require|store|key|admin|root|db|sql)(pass|pwd?)|bindpw|masterauth|\bpass| pwd?|\bpsk)$/,
     { kind: 'password' },
   ],
   [/connection ?string$/, { kind: 'password' }],
   [/docker ?(config ?json|cfg)$/, { kind: 'pull-secret' }],
   [/(private|client|tls|ssh|signing|encryption) ?key$/, { kind: 'private-key' }],
   [
-    /(api|access|secret|account|master|license|shared|auth|app|admin|user|routing|unseal|certificate) ?key$|key base$/,
+    /(api|access|secret|account|master|license|shared|auth|app|admin|user|routing|unseal|activation|certificate) ?key$|key base$/,
     { kind: 'key' },
   ],
   [/(client|consumer|app|cookie|session|jwt|shared|signing) ?secret$/, { kind: 'secret' }],
-  [/token$/, { kind: 'token' }],
+  [/token$|erlang cookie$|(github|gitlab|git|gh) pat$/, { kind: 'token' }],
   [/^(contents|inline)$|user ?data$/, { kind: 'file-contents', mayHoldName: true }],
-  [/(secret|credentials?|\b(creds|auth|pwd|sig|salt|community))$/, { kind: 'secret', mayHoldName: true }],
+  [
+    /(secret|credentials?|\b(creds|auth|pwd|sig|salt|community|hmac|(service|integration) key))$/,
+    { kind: 'secret', mayHoldName: true },
+  ],
 ];
 
 /** Last words that say how the value is written, not what it is. */

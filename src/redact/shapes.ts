@@ -16,6 +16,8 @@ const TOKENS = anyOf(
   /SG\.[\w-]{16,}\.[\w-]{16,}/, // SendGrid
 );
 const CLOUD_KEYS = anyOf(/(?:AKIA|ASIA)[A-Z\d]{16}\b/, /AIza[\w-]{35}/, /[\w~.]{3}\dQ~[\w~.-]{31,34}/);
+const CEPH_KEY = anyOf(/AQ[A-D][A-Za-z\d+/]{35}==/);
+const KUBEADMIN_PASSWORD = anyOf(/[A-Za-z\d]{5}(?:-[A-Za-z\d]{5}){3}(?![\w-])/);
 
 const isValue = (value: string) => !isPlaceholder(value);
 /** "Bearer token", "Basic authentication". */
@@ -35,6 +37,8 @@ const argument = (program: string, option: string) =>
 export const SHAPES: readonly Rule[] = [
   byPattern('token', TOKENS),
   byPattern('cloud-key', CLOUD_KEYS),
+  byPattern('key', CEPH_KEY),
+  byPattern('password', KUBEADMIN_PASSWORD, (value) => /[a-z\d][A-Z]/.test(value) && /[a-z]/.test(value)),
   byPattern('private-key', /AGE-SECRET-KEY-1[A-Z\d]{20,}/),
   // The secret half of a bootstrap token. An event's name has this shape too, but in hexadecimal.
   byPattern('token', /\.(?<=(?<![\w./-])[a-z\d]{6}\.)(?![\da-f]{16}|[a-z]{16})([a-z\d]{16})(?![\w.-])/),
@@ -46,6 +50,12 @@ export const SHAPES: readonly Rule[] = [
   byPattern('token', /:\/\/([\w.~-]{20,200})(?::x-oauth-basic)?@(?!sha\d)/),
 
   byPattern('password', /:\/\/[^\s:/"']{0,100}:([^\s"]{1,200})@(?!sha\d{3}:)[\w[]/, isUrlPassword),
+  byPattern(
+    'password',
+    /:(?<=(?:^|[\s="'])[\w.-]{1,64}:)([^\s:/@"']{4,100})@(?!sha\d)[a-z][\w.-]{0,253}:\d{2,5}\b/,
+    isValue,
+  ),
+  byPattern('password', /;\s?pwd=([^\s;"']{1,200})/i, isValue),
   byPattern('password', /:([^\s:"']{1,100})@(?:tcp|unix)\(/, isValue),
   byPattern('password', /proxy["']?[=:] ?["']?[\w.%\\-]{1,80}:(?!\/\/)([^\s"']{1,200})@\w/i, isValue),
   byPattern('password', /\$(?:2[abxy]|apr1|[156y]|argon2id?)\$[\w./$=,+]{16,}|\{S?SHA\d{0,3}\}[\w+/=]{16,}/),
@@ -53,15 +63,28 @@ export const SHAPES: readonly Rule[] = [
   byPattern('password', /\b(?:identified by|password) ['"]([^'"\n]{1,200})['"](?! not found)/i, isValue),
   byPattern('password', /\b(?:password|passphrase|api ?key)(?: is| was)?[ \t]{1,40}([^\s"']{6,200})/i, isUnlikeWord),
   byPattern(
+    'key',
+    /(?:\btoken|(?:api|access|license|unseal|recovery)[ _]key(?: \d)?):? ["']?([\w+~-]{12,200}=?)(?![\w/:=+~-]|\.\w)/i,
+    isUnlikeWord,
+  ),
+  // A ticket's own markup: bold type, or a cell of a table.
+  byPattern('password', /(?:\*password:?\*{1,2}:?|\| ?password {0,40}\|) {0,40}`?([^\s|`*]{4,200})/i, isValue),
+  byPattern('secret', /\b(?:echo|printf) (?:-n )?["']?([^\n|]{1,400}?)["']? ?\| ?base64\b(?! -+[dD])/, isValue),
+  byPattern(
     'password',
     /\becho (?:-n )?["']?([^\s"']{1,400})["']? ?\|[^\n|]{0,200}(?:--password-stdin|chpasswd)/,
     isValue,
   ),
   byPattern('password', /\bjdbc:oracle:\w{1,10}:\w{1,100}\/([^\s@]{1,200})@/, isValue),
   byPattern('password', /\blogin\s{1,20}\S{1,100}\s{1,20}password[ \t]{1,20}(\S+)/, isValue),
-  byPattern('password', /\b(?:requirepass|masterauth) (\S+)/, isValue),
+  byPattern('password', /\b(?:requirepass|masterauth|auth_pass|rootpw) (\S+)/, isValue),
   byPattern('password', /(?:\s-[uU] ?|--(?:proxy-)?user[ =]|creds[ =])["']?[\w.@|+-]{1,100}:([^\s"']{3,})/, isValue),
   byPattern('secret', new RegExp(String.raw`--from-literal[ =]["']?[\w.-]{1,253}=${WORD}`), isValue),
+  byPattern('secret', /--from-literal[ =](?:"[\w.-]{1,253}=|'[\w.-]{1,253}=)([^"'\n]{1,400})/, isValue),
+  byPattern('secret', /\bset data secrets?\/[\w.-]{1,253}(?: -n \S{1,63})? ([\w.][\w.-]{0,252}=[^\n|;]{1,400})/),
+  byPattern('secret', /"path": ?"\/(?:data|stringData)\/[\w.~-]{1,253}", ?"value": ?"([^"\n]{1,4096})"/, isValue),
+  byPattern('token', /\bvault (?:login|operator unseal) ([\w.+/][\w.+/=-]{11,200})/, isValue),
+  argument('mc alias set', String.raw`https?://\S{1,200} \S{1,100} `),
   argument('(?:oc|docker|podman|buildah|skopeo|registry|az|argocd|oras|cf) login|sshpass|mongo(?:sh|dump)?', '-p[ =]?'),
   argument('mysql(?:dump|admin)?|mariadb', '-p'),
   argument('redis-cli', '-a '),

@@ -17,10 +17,17 @@ const FIELDS: readonly (readonly [GroupKind, path: string, Identifier[0]])[] = [
   [Kinds.ClusterVersion, 'spec.clusterID', 'cluster'],
   [Kinds.HostedCluster, 'spec.clusterID', 'cluster'],
   [Kinds.HostedCluster, 'spec.infraID', 'cluster'],
-  [Kinds.Infrastructure, 'status.infrastructureName', 'cluster'],
   [Kinds.Infrastructure, 'status.platformStatus.gcp.projectID', 'account'],
   [Kinds.Infrastructure, 'status.platformStatus.azure.resourceGroupName', 'account'],
 ];
+
+const CLUSTER_LABEL = 'machine.openshift.io/cluster-api-cluster';
+
+/** The installer adds five characters to the cluster's name. A plain word such as `test` would garble the report. */
+function withClusterName(infrastructure: string): string[] {
+  const name = infrastructure.replace(/-[a-z\d]{5}$/, '');
+  return /[\d-]/.test(name) ? [infrastructure, name] : [infrastructure];
+}
 
 /** Without `clusters`, as for a saved report, it goes by what the report itself shows. */
 export function anonymizeReport(
@@ -50,7 +57,15 @@ function inCluster(cluster: Cluster): Identifier[] {
     ...cluster.logs.map(({ origin }) => origin.node),
     ...cluster.list(Kinds.Node).map((node) => node.label('kubernetes.io/hostname').string()),
   ];
-  return [...named, ...hosts.map((name = ''): Identifier => ['host', name])];
+  const infrastructures = [
+    ...cluster.list(Kinds.Infrastructure).map((object) => object.at('status.infrastructureName')),
+    ...[Kinds.Machine, Kinds.MachineSet].flatMap((kind) => cluster.list(kind)).map((one) => one.label(CLUSTER_LABEL)),
+  ].flatMap((field) => field.string() ?? []);
+  return [
+    ...named,
+    ...hosts.map((name = ''): Identifier => ['host', name]),
+    ...infrastructures.flatMap(withClusterName).map((name): Identifier => ['cluster', name]),
+  ];
 }
 
 function inReport({ clusters, incidents, ignored, notes }: Report): Identifier[] {

@@ -54,6 +54,10 @@ test.each([
   'WaitingForInfrastructureDeletion, ValidAWSKMSConfigAndOIDCIdentity, IPv6DualStackNoUpgradeK8sAPI',
   'APIServerDeployment_UnavailablePod::OAuthServerRouteEndpointAccessibleController_SyncError',
   '/subscriptions/1/resourceGroups/MC_Prod_AKS1/providers/Microsoft.Compute/virtualMachineScaleSets',
+  '- value: a\n  name: MODE\n- name: DB_PASSWORD\n- value: fast',
+  'Env:[{DB_PASSWORD  nil} {TOKEN_FILE /var/run/token nil}]',
+  'reason: NotReady\nphase: Released\nhash: 5d8f7c9b\ntype: NodePort\nos: RHEL8x64',
+  'pod web-1@sha256:0123 on ocp4a-7xk2p-infra-9fj3s, serviceKey=shop/web',
   'kind: ConfigMap\ndata:\n  mode: fast',
   'content mismatch for file "/etc/chrony.conf"\nstate: Degraded',
   'kubectl patch pdb/web -n shop --type=merge -p \'{"spec":{"minAvailable":1}}\'',
@@ -107,6 +111,10 @@ test.each([
   'mysql ',
   'data:',
   'name: ',
+  '{ABC ',
+  'echo ',
+  ':abcd',
+  'name:abc\n',
 ])('gets through a megabyte of %j', (unit) => {
   const text = `${unit.repeat(1e6 / unit.length)}\n\nI0304 10:00 "'\nhttps://a:hunter2@b`;
   expect(masked(text)).not.toContain('hunter2');

@@ -94,3 +94,16 @@ test.each([
 ])('a map such as %s is refused', (text, reason) => {
   expect(() => parseAliasMap(text)).toThrow(reason);
 });
+
+test("a site beneath a vendor's domain is replaced, and so is the cluster's name in a MachineSet's", async () => {
+  const labels = { 'machine.openshift.io/cluster-api-cluster': 'heron-prod-x7k2p' };
+  const set = object(Kinds.MachineSet, 'openshift-machine-api/heron-prod-x7k2p-worker', { metadata: { labels } });
+  const say = 'heron-prod lost api.osprey.lab.redhat.com, says access.redhat.com';
+  const report = await reportOf([node('n1.osprey.lab.redhat.com'), failing(set, { say })], { anonymize: true });
+  expect(render(report, 'json')).not.toMatch(/heron|osprey/);
+  expect(render(report, 'json')).toContain('access.redhat.com');
+});
+
+test.each(['4.18.0-0.ci.test-2025', 'backups.velero.io'])('%s is no name of the site', (text) => {
+  expect(anonymized(text)).toBe(text);
+});

@@ -225,6 +225,9 @@ describe('a credential beside quoted lines stays hidden', () => {
   it.each([
     ["$ kubectl get secret a -n shop -o jsonpath='{.data.p}' | base64 -d\nswordfish\n$ "],
     ["$ kubectl get secret a -n shop -o jsonpath='{.data.p}' | base64 -d\nswordfishme@box:~$ "],
+    ['$ kubectl exec web -- printenv DB_PASSWORD\nswordfish\n$ '],
+    ['$ echo $API_TOKEN\nswordfish\n$ '],
+    ['$ kubectl exec web -- cat /etc/secrets/db\nswordfish\n$ '],
     ['$ oc whoami -t\nswordfish\n$ '],
     ['$ oc extract -n shop secret/a --to=-\n# p\nswordfish\n$ '],
     ['$ kubectl apply -f - <<EOF\nkind: Secret\nstringData:\n  p: swordfish\nEOF\n$ '],

@@ -3,15 +3,16 @@ import type { Command, Exchange } from './exchanges.ts';
 import { isMessage } from './line-shapes.ts';
 import type { Line, Transcript } from './transcript.ts';
 
+const REVEALING = [
+  /\bbase64 (?:-d|-D|--decode)|\b(?:create|get|new)[ -]token\b|\bwhoami (?:-t|--show-token)|\bview .*--raw\b/,
+  /kubeadmin-password|\bceph auth (?:get|ls|list|print)|\bvault (?:kv get|read)\b|\bget-login-password\b/,
+  /\b(?:echo ["']?\$\{?|printenv )\w{0,60}(?:PASS|PWD_|_PWD|TOKEN|SECRET|KEY)/i,
+  /\bcat \S{0,200}(?:secret|password|passwd|token|credential)[\w/-]{0,100}(?:\.txt)?(?:\s|$)/i,
+];
+
 /** Its output may be a bare credential, which nothing around it marks as one. */
 export function printsSecrets({ line, call }: Command): boolean {
-  if (
-    /\bbase64 (?:-d|-D|--decode)|\b(?:create|get|new)[ -]token\b|\bwhoami (?:-t|--show-token)|\bview .*--raw\b/.test(
-      line.text,
-    )
-  )
-    return true;
-  if (/kubeadmin-password|\bceph auth (?:get|ls|list|print)/.test(line.text)) return true;
+  if (REVEALING.some((pattern) => pattern.test(line.text))) return true;
   if (!call) return /\bget secrets?\b.*\s-o/.test(line.text);
   const isAboutSecrets = call.operands[0]?.split(/[,/]/).some((resource) => /^secrets?$/i.test(resource)) ?? false;
   const isFormatted = call.flags.has('template') || !/^(?:wide|name|)$/.test(call.flags.get('output') ?? '');
