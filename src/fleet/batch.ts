@@ -56,7 +56,7 @@ async function runTask(task: Task, fingerprint: string, options: BatchOptions): 
     signal,
   );
   if (signal.aborted) return undefined;
-  const status: Status = { version: 1, input: task.input, fingerprint, error };
+  const status: Status = { version: 1, input: task.label, fingerprint, error };
   writeAtomically(statusFile, `${JSON.stringify(status, undefined, 2)}\n`);
   return { task, outcome: error === undefined ? 'analysed' : 'failed', error };
 }

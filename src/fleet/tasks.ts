@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import glob from 'fast-glob';
 import { InputError } from '../input/index.ts';
 
@@ -14,6 +14,8 @@ export interface Shard {
 /** One input of a batch. */
 export interface Task {
   readonly input: string;
+  /** The path as others may see it, masked. */
+  readonly label: string;
   /** Of its files in the output folder. It depends on the input's path alone, so that shards never collide. */
   readonly name: string;
 }
@@ -24,17 +26,19 @@ export const sha256 = (text: string): string => createHash('sha256').update(text
 export async function findTasks(
   patterns: readonly string[],
   out: string,
+  mask: (text: string) => string,
   shard: Shard = { index: 0, count: 1 },
 ): Promise<Task[]> {
   const paths = new Set((await Promise.all(patterns.map(expand))).flat().map((path) => resolve(path)));
   paths.delete(resolve(out));
   return [...paths].sort().flatMap((input) => {
     const digest = sha256(input).slice(0, 8);
-    const stem = basename(input)
+    const label = join(mask(dirname(input)), mask(basename(input)));
+    const stem = basename(label)
       .replace(/\.(tar(\.\w+)?|t[gbx]z|zip|txt)$/, '')
       .replace(/[^\w.-]+|^[.-]/g, '_');
     return parseInt(digest, 16) % shard.count === shard.index
-      ? [{ input, name: `${stem.slice(0, 80)}-${digest}` }]
+      ? [{ input, label, name: `${stem.slice(0, 80)}-${digest}` }]
       : [];
   });
 }

@@ -30,6 +30,14 @@ describe('batch', () => {
     expect(run('--anonymize').stdout).toContain('3 analysed');
   });
 
+  it("masks an input's name in file names, status files and the overview", () => {
+    const path = scratch({ 'in/heron.txt': paste, 'in/heron-2.txt': 'Please help.' });
+    const { stderr } = gatherlens('batch', path('in/*'), '--out', path('out'), '--redact', 'heron');
+    const { stdout } = gatherlens('fleet', path('out'));
+    expect(stdout).toContain('1 of 1 cluster');
+    expect(stderr + stdout + JSON.stringify(contentsOf(path('out')))).not.toContain('heron');
+  });
+
   it.each([
     ['time', ['--timeout', '1s'], 'raise --timeout'],
     ['memory', ['--max-memory', '20MiB'], 'raise --max-memory'],

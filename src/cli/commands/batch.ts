@@ -8,6 +8,7 @@ import type { TaskResult } from '../../fleet/batch.ts';
 import type { Shard } from '../../fleet/tasks.ts';
 import { InputError } from '../../input/index.ts';
 import { MINUTE } from '../../kube/durations.ts';
+import { redact } from '../../redact/index.ts';
 import { checkWritable } from '../../write-file.ts';
 import {
   addOptions,
@@ -15,6 +16,7 @@ import {
   expecting,
   ignoreFrom,
   limitOptions,
+  MASK_NOTHING,
   redactOption,
   redactorFrom,
   siteOptions,
@@ -74,15 +76,19 @@ async function run(patterns: string[], flags: Flags): Promise<void> {
     import('../../fleet/batch.ts'),
   ]);
   // A mistake in these would otherwise fail every input, one by one.
-  await Promise.all([redactorFrom(flags), ignoreFrom(flags), siteAnalyzers(flags.rules ?? [], [])]);
-  const tasks = await findTasks(patterns, flags.out, flags.shard);
+  const [redactor = MASK_NOTHING] = await Promise.all([
+    redactorFrom(flags),
+    ignoreFrom(flags),
+    siteAnalyzers(flags.rules ?? [], []),
+  ]);
+  const tasks = await findTasks(patterns, flags.out, (text) => redact(text, redactor), flags.shard);
   makeFolder(flags.out);
 
   const counts = { analysed: 0, unchanged: 0, failed: 0 };
   function onResult({ task, outcome, error }: TaskResult) {
     counts[outcome]++;
     warn(
-      `[${counts.analysed + counts.unchanged + counts.failed}/${tasks.length}] ${outcome} ${task.input}${error ? `: ${error}` : ''}`,
+      `[${counts.analysed + counts.unchanged + counts.failed}/${tasks.length}] ${outcome} ${task.label}${error ? `: ${error}` : ''}`,
     );
   }
   await untilInterrupted((signal) =>
