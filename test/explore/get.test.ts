@@ -56,6 +56,20 @@ describe('get', () => {
   const Widget = { group: 'example.com', kind: 'Widget' };
   const widget = object(Widget, 'shop/one', { status: { conditions: [condition('Synced', true)] } });
 
+  it('prints the targets of an autoscaler', async () => {
+    const resource = (name, side, amount) => ({ type: 'Resource', resource: { name, [side]: amount } });
+    const scaler = object(Kinds.HorizontalPodAutoscaler, 'shop/web', {
+      spec: {
+        metrics: [
+          resource('cpu', 'target', { averageUtilization: 80 }),
+          resource('memory', 'target', { averageValue: '1Gi' }),
+        ],
+      },
+      status: { currentMetrics: [resource('cpu', 'current', { averageUtilization: 12 })] },
+    });
+    expect(get(await clusterOf(scaler), { resources: 'hpa' }).output).toContain('cpu: 12%/80%, memory: <unknown>/1Gi');
+  });
+
   it('prints a pod’s status as kubectl does', async () => {
     const init = {
       status: {

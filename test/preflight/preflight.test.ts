@@ -136,6 +136,10 @@ describe('a drain', () => {
     },
   );
 
+  it("takes a host's short name", async () => {
+    expect((await ask({ drain: 'osprey' }, node('osprey.example.com'))).text).toContain('on osprey.example.com');
+  });
+
   it('does not pass a node that it does not know', async () => {
     expect(await ask({ drain: 'ker-2' }, workers)).toMatchObject({
       outcome: 'not-checked',

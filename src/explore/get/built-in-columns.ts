@@ -3,6 +3,7 @@ import { formatAge } from '../../kube/durations.ts';
 import type { Kinds } from '../../kube/kinds.ts';
 import { conditionOf, conditionsOf } from '../../views/conditions.ts';
 import { isTerminating } from '../../views/pods.ts';
+import { AUTOSCALER } from './autoscaler-columns.ts';
 import {
   AGE,
   at,
@@ -212,15 +213,7 @@ export const BUILT_IN_COLUMNS: Partial<Record<keyof typeof Kinds, Columns>> = {
       AGE,
     },
   },
-  HorizontalPodAutoscaler: {
-    columns: {
-      REFERENCE: joined('spec.scaleTargetRef.kind', 'spec.scaleTargetRef.name'),
-      MINPODS: at('spec.minReplicas'),
-      MAXPODS: at('spec.maxReplicas'),
-      REPLICAS: count('status.currentReplicas'),
-      AGE,
-    },
-  },
+  HorizontalPodAutoscaler: AUTOSCALER,
   PodDisruptionBudget: {
     columns: {
       'MIN AVAILABLE': at('spec.minAvailable', 'N/A'),

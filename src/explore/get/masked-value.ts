@@ -15,7 +15,9 @@ export function maskedValue(object: KubeObject, value: unknown, redactor: Redact
     const touching = masks.filter((mask) => mask.start < end && mask.end > start);
     if (colon || (touching.length === 0 && !token.startsWith('"'))) return token;
     const inner = token.startsWith('"') ? parseString(applyMasks(text, touching, start + 1, end - 1)) : undefined;
-    return JSON.stringify(inner === undefined ? '[redacted]' : redact(inner, redactor));
+    return JSON.stringify(
+      inner === undefined ? `[redacted:${touching[0]?.kind ?? 'secret'}]` : redact(inner, redactor),
+    );
   });
   return JSON.parse(masked);
 }
