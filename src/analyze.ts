@@ -1,7 +1,7 @@
 import { analyzers } from '../analyzers/index.ts';
 import { readCapture, type Capture } from './capture.ts';
 import type { Analyzer, Report } from './contract/index.ts';
-import { coverageOf, isUnderstood } from './coverage.ts';
+import { coverageOf } from './coverage.ts';
 import { diagnose, type Diagnosis } from './engine/index.ts';
 import type { Input } from './input/index.ts';
 import type { AnalyzeOptions } from './options.ts';
@@ -38,10 +38,8 @@ export async function runAnalysis(
   signal?.throwIfAborted();
 
   const diagnoses = capture.clusters.map((cluster) => diagnose(cluster, checks));
-  const coverage = coverageOf(capture, diagnoses);
-  const understood = isUnderstood(capture.clusters, coverage);
-  const whole = buildReport(diagnoses, coverage, understood, redactor);
-  const report = ignore.length > 0 ? sweepReport(setAside(whole, ignore, understood), redactor) : whole;
+  const whole = buildReport(diagnoses, coverageOf(capture, diagnoses), redactor);
+  const report = ignore.length > 0 ? sweepReport(setAside(whole, ignore), redactor) : whole;
   const anonymized = anonymize && anonymizeReport(report, capture.clusters, anonymize === true ? undefined : anonymize);
   return { capture, diagnoses, redactor, report, ...anonymized };
 }

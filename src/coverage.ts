@@ -7,16 +7,15 @@ import {
   qualifiedName,
   uniqueBy,
   type Certainty,
-  type Cluster,
   type Coverage,
   type KindCoverage,
 } from './contract/index.ts';
+import { doubtsAbout } from './doubts.ts';
 import type { Diagnosis } from './engine/index.ts';
 
 export function coverageOf(capture: Capture, diagnoses: readonly Diagnosis[]): Coverage {
   const skipped = uniqueBy(capture.skipped, (entry) => JSON.stringify(entry));
-  const cutShort = capture.inputs.filter(({ truncated }) => truncated);
-  return {
+  const facts = {
     inputs: [...capture.inputs],
     skipped: skipped.sort((a, b) => a.input - b.input || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0)),
     kinds: capture.clusters.flatMap(kindCoverage),
@@ -25,11 +24,8 @@ export function coverageOf(capture: Capture, diagnoses: readonly Diagnosis[]): C
       namespaces: [...new Set(logs.flatMap(({ origin }) => origin.namespace ?? []))].sort(),
       files: new Set(logs.map(({ file }) => file)).size,
     })),
-    warnings: [
-      ...cutShort.map(({ name }) => `${name} is cut short. Only what comes before the cut was analysed.`),
-      ...new Set(capture.warnings),
-      ...capture.clusters.flatMap((cluster) => cluster.warnings),
-    ],
+    warnings: warningsOn(capture),
+    remarks: capture.clusters.flatMap((cluster) => cluster.remarks),
     failedAnalyzers: diagnoses.flatMap(({ cluster, failures }) =>
       [...failures].map(([id, error]) => ({
         id,
@@ -38,22 +34,16 @@ export function coverageOf(capture: Capture, diagnoses: readonly Diagnosis[]): C
       })),
     ),
   };
+  return { ...facts, doubts: doubtsAbout(diagnoses, facts) };
 }
 
-/** Whether finding nothing wrong may be called healthy: some live state was seen, and nothing known of was lost. */
-export function isUnderstood(clusters: readonly Cluster[], { inputs, skipped, failedAnalyzers }: Coverage): boolean {
-  const read = inputs.reduce((sum, { filesRead }) => sum + filesRead, 0);
-  const damaged = new Set(skipped.filter(({ category }) => category === 'damaged').map(({ file }) => file)).size;
-  const isIntact =
-    failedAnalyzers.length === 0 && !inputs.some(({ truncated }) => truncated) && damaged <= read * TOLERATED_DAMAGE;
-  return isIntact && clusters.some(showsState);
+export function warningsOn({ inputs, warnings }: Capture): string[] {
+  const cutShort = inputs.filter(({ truncated }) => truncated);
+  return [
+    ...cutShort.map(({ name }) => `${name} is cut short. Only what comes before the cut was analysed.`),
+    ...new Set(warnings),
+  ];
 }
-
-/** Real dumps have the odd broken file; in a handful of loose ones, any could be the one that matters. */
-const TOLERATED_DAMAGE = 0.05;
-
-const showsState = (cluster: Cluster) =>
-  cluster.kinds().some((kind) => cluster.list(kind).some((object) => object.at('status').entries().length > 0));
 
 function kindCoverage(cluster: ClusterModel): KindCoverage[] {
   const listings = groupBy(cluster.listings.all, ({ kind }) => kindKey(kind));

@@ -1,6 +1,6 @@
 import { readCapture } from '../capture.ts';
 import type { Analyzer, Cluster } from '../contract/index.ts';
-import { coverageOf } from '../coverage.ts';
+import { warningsOn } from '../coverage.ts';
 import { chooseCluster } from '../explore/find.ts';
 import type { Redactor } from '../redact/index.ts';
 import { limitsFrom, MASK_NOTHING, redactorFrom } from './flags.ts';
@@ -22,9 +22,8 @@ export async function openCluster(
   const redactor = await redactorFrom(flags);
   const options = { analyzers, redactor: redactor ?? MASK_NOTHING, limits: limitsFrom(flags) };
   const capture = await withProgress((onProgress) => readCapture([input], { ...options, onProgress }));
-  const { warnings, skipped } = coverageOf(capture, []);
-  for (const warning of warnings) warn(warning);
-  for (const { file, reason } of skipped.filter(({ category }) => category === 'damaged').slice(0, 3))
+  for (const warning of warningsOn(capture)) warn(warning);
+  for (const { file, reason } of capture.skipped.filter(({ category }) => category === 'damaged').slice(0, 3))
     warn(`${file}: ${reason}`);
   return { cluster: chooseCluster(capture.clusters, flags.cluster), redactor };
 }

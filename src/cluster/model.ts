@@ -87,7 +87,7 @@ export class ClusterModel implements Cluster {
     return this.clock.now;
   }
 
-  get warnings(): string[] {
+  get remarks(): string[] {
     const files = this.records.logs
       .filter(({ scanned }) => scanned.overflowed.length > 0)
       .map(({ source }) => source.path);

@@ -195,6 +195,10 @@ export interface Coverage {
   logs: { cluster: string; namespaces: string[]; files: number }[];
   /** Things to know before trusting the report, such as an archive that was cut short. */
   warnings: string[];
+  /** Limits of the reading that put nothing in doubt. */
+  remarks: string[];
+  /** Why the lack of an incident would not mean health. Without incidents, any makes the verdict `inconclusive`. */
+  doubts: string[];
   failedAnalyzers: { id: string; cluster: string; error: string }[];
 }
 
@@ -217,6 +221,8 @@ export interface SkippedFile {
   line?: number;
   /** damaged: cluster data was lost. unrecognised: it may have been cluster data. */
   category: 'damaged' | 'unrecognised';
+  /** An unrecognised file that is too long, or too opaque, to be a covering note. */
+  substantial?: true;
   reason: string;
 }
 

@@ -8,6 +8,7 @@ import {
   type Incident,
   type Report,
 } from '../contract/index.ts';
+import { clusterName } from '../report/wording.ts';
 import { changesOf, type Change } from './changes.ts';
 import { isCovered } from './covered.ts';
 
@@ -44,7 +45,13 @@ export function compare(before: Report, after: Report): Diff {
     .map(({ old }) => ({ old, now: take(old, (other) => shareObjects(old, other)) }));
   const gone = rest
     .filter(({ now }) => !now)
-    .map(({ old }) => ({ incident: old, reason: whyUnchecked(old, after, partnerOf.get(old.cluster)) }));
+    .map(({ old }) => {
+      const partner = partnerOf.get(old.cluster);
+      return {
+        incident: old,
+        reason: whyIncomparable(old, before, after, partner) ?? whyUnchecked(old, after, partner),
+      };
+    });
   const wasIgnored = ({ id }: Incident) => before.ignored.some(({ incident }) => incident.id === id);
   const lasting = after.incidents.filter((incident) => unmatched.has(incident));
 
@@ -75,22 +82,40 @@ function shareObjects(old: Incident, now: Incident): boolean {
   return [...old.roots, ...old.affected].some((object) => objects.has(objectKey(object)));
 }
 
+/** A list that lacks an object proves nothing if it is of another cluster, an earlier time or other names. */
+function whyIncomparable(
+  incident: Incident,
+  before: Report,
+  after: Report,
+  now: ClusterSummary | undefined,
+): string | undefined {
+  const old = before.clusters.find(({ name }) => name === incident.cluster);
+  if (!old || !now) return undefined;
+  if (!before.redaction.anonymized !== !after.redaction.anonymized) return 'Only one of the reports is anonymized.';
+  if (clusterName(old) && clusterName(now) && old.name !== now.name) return `The second capture is of ${now.name}.`;
+  return isReversed(old, now) ? 'The second capture is the older one.' : undefined;
+}
+
+const isReversed = (old: ClusterSummary, now: ClusterSummary) =>
+  old.captureTimeKnown && now.captureTimeKnown && (now.capturedAt ?? '') < (old.capturedAt ?? '');
+
 function whyUnchecked(incident: Incident, after: Report, cluster: ClusterSummary | undefined): string | undefined {
   if (!cluster) return `The cluster ${incident.cluster} is not in the second capture.`;
   const objects = [...incident.chain.map(({ object }) => object), ...incident.roots].filter(
     ({ inferred }) => !inferred,
   );
+  if (objects.length === 0) return 'The names of its objects were only inferred, so they cannot be looked up.';
   const unseen = [...new Set(objects.filter((object) => !isCovered(object, after, cluster.name)).map(nameOf))];
   if (unseen.length > 0) return `The second capture does not show ${listed(unseen)}.`;
 
-  const { logs, failedAnalyzers } = after.coverage;
+  const { logs, doubts } = after.coverage;
   const [complaint] = incident.chain;
   const logged = logs.find((one) => one.cluster === cluster.name);
   const namespace = complaint?.object.namespace;
   const hasLogs = namespace ? logged?.namespaces.includes(namespace) : logged?.files;
   if (complaint?.evidence.some(({ fromLog }) => fromLog) && !hasLogs)
     return 'It showed in a log, and the second capture has no such logs.';
-  if (failedAnalyzers.length > 0 || after.verdict === 'inconclusive') return 'The second analysis is incomplete.';
+  if (doubts.length > 0) return `The second analysis is incomplete. ${doubts.join(' ')}`;
 
   const busy = after.notes.find(
     (note) =>
@@ -101,10 +126,9 @@ function whyUnchecked(incident: Incident, after: Report, cluster: ClusterSummary
 
 function warningsOn(old: ClusterSummary, now: ClusterSummary | undefined): string[] {
   if (!now) return [];
-  const isReversed = old.captureTimeKnown && now.captureTimeKnown && (now.capturedAt ?? '') < (old.capturedAt ?? '');
   return [
     ...(old.name === now.name ? [] : [`The first capture calls the cluster ${old.name} and the second ${now.name}.`]),
-    ...(isReversed
+    ...(isReversed(old, now)
       ? [`The second capture of ${now.name} is older than the first. Are the arguments the wrong way round?`]
       : []),
   ];

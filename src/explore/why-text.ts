@@ -3,7 +3,7 @@ import type { Trace } from '../engine/index.ts';
 import { printable, redact, type Redactor } from '../redact/index.ts';
 import type { RenderOptions } from '../report/index.ts';
 import { Screen } from '../report/layout.ts';
-import { NOTE_LABELS } from '../report/wording.ts';
+import { NOTE_LABELS, sentenceOf } from '../report/wording.ts';
 import type { Explanation } from './why.ts';
 
 const COLUMN = 10;
@@ -21,14 +21,14 @@ export function renderWhy(
     if (text) screen.row({ label, labelStyle: 'bold', column: COLUMN, text: safe(text) });
   };
 
-  function drawStep({ object, statement, evidence }: Statement, depth: number) {
+  function drawStep(step: Statement, depth: number) {
     const column = 2 + 2 * Math.min(depth, 8);
     screen.row({
       label: depth > 0 ? '└'.padStart(column - 1) : '',
       column,
-      text: safe(`${nameOf(object)} ${statement}`),
+      text: safe(sentenceOf(step)),
     });
-    for (const { file, line, quote } of evidence) {
+    for (const { file, line, quote } of step.evidence) {
       screen.row({ column: column + 2, text: safe(`${file}:${line}`), style: 'cyan' });
       screen.row({ column: column + 2, text: `> ${safe(quote)}`, style: 'dim' });
     }

@@ -6,6 +6,8 @@ import type { Intake } from './intake.ts';
 /** What macOS, Windows and Git leave in a folder. */
 const LITTER = /(?:^|\/)(?:\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$|(?:^|\/)(?:__MACOSX|\.git)\//;
 const OBJECT_FILE = /\.(?:ya?ml|json)(?:\.gz)?$/;
+/** In bytes. What somebody writes to go with the data is shorter. */
+const LONGEST_NOTE = 16_384;
 
 /** Offers each file of one input to the formats, and accounts for those that none reads. */
 export class Dispatcher implements InputVisitor {
@@ -46,16 +48,14 @@ export class Dispatcher implements InputVisitor {
       }
       return;
     }
-    this.intake.skip(
-      file.path,
-      'unrecognised',
-      'It holds no objects, logs or terminal output that could be recognised.',
-    );
+    const reason = 'It holds no objects, logs or terminal output that could be recognised.';
+    if (file.head.length > LONGEST_NOTE) this.intake.skipSubstantial(file.path, reason);
+    else this.intake.skip(file.path, 'unrecognised', reason);
   }
 
   unreadable(path: string, reason: string): void {
     this.files++;
-    this.intake.skip(path, 'unrecognised', reason);
+    this.intake.skipSubstantial(path, reason);
   }
 
   damage(path: string, reason: string, loss: Loss): void {

@@ -89,6 +89,12 @@ export class Intake {
     this.reading.skipped.push({ input: this.input, file: path, ...(line !== undefined && { line }), category, reason });
   }
 
+  /** For an unrecognised file that may hold more than all the rest. */
+  skipSubstantial(path: string, reason: string): void {
+    this.lossyFolders.add(folderOf(path));
+    this.reading.skipped.push({ input: this.input, file: path, category: 'unrecognised', substantial: true, reason });
+  }
+
   /** Whether everything that lay directly in this folder was read. */
   isIntact(folder: string): boolean {
     return !this.truncated && !this.lossyFolders.has(folder);

@@ -16,14 +16,9 @@ import { ancestorsOf, isWorkload } from '../views/owners.ts';
 import { summarize } from './overview.ts';
 import { sweepReport } from './sweep.ts';
 import { timelineOf } from './timeline.ts';
+import { verdictOn } from './verdict.ts';
 
-/** `isUnderstood`: enough of the input was read for the lack of incidents to mean something. */
-export function buildReport(
-  diagnoses: readonly Diagnosis[],
-  coverage: Coverage,
-  isUnderstood: boolean,
-  redactor: Redactor,
-): Report {
+export function buildReport(diagnoses: readonly Diagnosis[], coverage: Coverage, redactor: Redactor): Report {
   const incidents = diagnoses.flatMap(({ cluster, incidents }) =>
     incidents.map((incident) => ({
       ...withOwners(cluster, incident),
@@ -33,7 +28,7 @@ export function buildReport(
   const report: Report = {
     schemaVersion: SCHEMA_VERSION,
     tool: { name: manifest.name, version: manifest.version },
-    verdict: incidents.length > 0 ? 'incidents' : isUnderstood ? 'healthy' : 'inconclusive',
+    verdict: verdictOn(incidents, coverage),
     clusters: diagnoses.map(({ cluster }) => summarize(cluster)),
     incidents: incidents.sort(worstFirst),
     ignored: [],

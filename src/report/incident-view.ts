@@ -83,6 +83,7 @@ export function statementOf({ object, statement, evidence }: Statement, report: 
     kind: object.kind,
     name: qualifiedName(object),
     isGuessedName: object.inferred,
+    joint: say.jointBefore(statement),
     statement,
     evidence: evidence.map((one) => ({ ...evidenceOf(one, report), isTelling: one === telling })),
     telling: telling && evidenceOf(telling, report),

@@ -5,4 +5,3 @@ export { parseReport } from './parse.ts';
 export { formatOfFile, render, REPORT_FORMATS, type RenderOptions, type ReportFormat } from './render.ts';
 export { sweepReport } from './sweep.ts';
 export { htmlTemplate, markdownTemplate } from './template.ts';
-export { renderChain } from './terminal.ts';

@@ -124,6 +124,7 @@ const coverage = object({
       file: text,
       line: count.optional(),
       category: z.enum(['damaged', 'unrecognised']),
+      substantial: z.literal(true).optional(),
       reason: text,
     }),
   ),
@@ -140,6 +141,8 @@ const coverage = object({
   ),
   logs: z.array(object({ cluster: text, namespaces: z.array(text), files: count })),
   warnings: z.array(text),
+  remarks: z.array(text),
+  doubts: z.array(text),
   failedAnalyzers: z.array(object({ id: text, cluster: text, error: text })),
 });
 

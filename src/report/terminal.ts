@@ -21,13 +21,6 @@ export interface TerminalOptions {
 const screenFor = ({ width = DEFAULT_WIDTH, color = false }: TerminalOptions) =>
   new Screen(Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, width)), color);
 
-/** One chain as the summary draws it. The statements must have been masked. */
-export function renderChain(chain: readonly Statement[], options: TerminalOptions = {}): string {
-  const screen = screenFor(options);
-  drawChain(screen, chain);
-  return screen.toString();
-}
-
 export function renderIncident(incident: Incident, report: Report): string {
   const screen = screenFor({});
   drawTitle(screen, incident, report);
@@ -42,6 +35,7 @@ export function renderTerminal(report: Report, options: TerminalOptions): string
   if (explanation) screen.row({ column: 0, text: explanation });
   for (const text of [...report.clusters.map(say.clusterLine), `Read ${say.amountRead(report)}`])
     screen.row({ column: 0, text, style: 'dim' });
+  for (const text of say.caveats(report)) screen.row({ label: 'Warning', labelStyle: 'yellow', column: COLUMN, text });
 
   for (const [index, incident] of report.incidents.entries()) {
     if (index <= MAX_DETAILED) screen.gap();
@@ -72,13 +66,12 @@ function drawIncident(screen: Screen, incident: Incident, report: Report): void 
   const field = (label: string, text: string | undefined) => {
     if (text) screen.row({ label: `  ${label}`, labelStyle: 'bold', column: COLUMN, text });
   };
-  const sentence = ({ object, statement }: Statement) => `${nameOf(object)} ${statement}`;
   drawChain(screen, incident.chain);
   field('Alike', listed(incident.roots.slice(1).map(nameOf)));
   field('Also', say.census(say.alsoAffected(incident)));
   field('Since', say.sinceOf(incident, report));
-  for (const candidate of incident.candidates) field('Maybe', sentence(candidate));
-  for (const innocent of incident.ruledOut.slice(0, 2)) field('Not', sentence(innocent));
+  for (const candidate of incident.candidates) field('Maybe', say.sentenceOf(candidate));
+  for (const innocent of incident.ruledOut.slice(0, 2)) field('Not', say.sentenceOf(innocent));
   drawSteps(screen, 'Next', 'green', incident.fix);
   drawSteps(screen, 'Avoid', 'red', incident.avoid);
   drawSteps(screen, 'Collect', 'blue', incident.collect);
@@ -127,7 +120,6 @@ function drawNotes(screen: Screen, { notes, ignored }: Report): void {
 }
 
 function drawLimits(screen: Screen, report: Report): void {
-  for (const text of say.caveats(report)) screen.row({ label: 'Warning', labelStyle: 'yellow', column: COLUMN, text });
   const missing = new Set(report.clusters.flatMap(({ notCollected }) => notCollected.map(({ what }) => what)));
   if (missing.size > 0) screen.row({ column: 0, text: `Not collected: ${[...missing].join(', ')}`, style: 'dim' });
   const { masked, anonymized } = report.redaction;

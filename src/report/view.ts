@@ -89,10 +89,11 @@ function tableOf(title: string, components: readonly Component[]) {
   };
 }
 
-function coverageOf({ coverage: { inputs, skipped, kinds }, clusters }: Report) {
+function coverageOf({ coverage: { inputs, skipped, kinds, remarks }, clusters }: Report) {
   const damagedFirst = skipped.toSorted((a, b) => compareText(a.category, b.category));
   return {
     inputs: inputs.map((input) => ({ ...input, size: say.byteSize(input.bytes), formats: input.formats.join(', ') })),
+    remarks,
     skipped: damagedFirst.slice(0, MAX_SKIPPED),
     skippedCount: skipped.length,
     moreSkipped: Math.max(0, skipped.length - MAX_SKIPPED),

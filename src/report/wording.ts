@@ -3,7 +3,9 @@ import {
   counted,
   groupBy,
   listed,
+  nameOf,
   objectKey,
+  uniqueBy,
   type ClusterSummary,
   type Confidence,
   type Evidence,
@@ -11,6 +13,7 @@ import {
   type NoteCategory,
   type ObjectRef,
   type Report,
+  type Statement,
 } from '../contract/index.ts';
 import { guessPlural } from '../kube/kinds.ts';
 
@@ -25,6 +28,13 @@ export const NOTE_LABELS: Record<NoteCategory, string> = {
   'in-progress': 'In progress',
   history: 'History',
 };
+
+/** What goes between an object and its statement, which most often opens with a verb, but may have its own subject. */
+export const jointBefore = (statement: string): string =>
+  /^((init )?container|its?|the|an?|\d+) /.test(statement) ? ': ' : ' ';
+
+export const sentenceOf = ({ object, statement }: Statement): string =>
+  nameOf(object) + jointBefore(statement) + statement;
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
@@ -68,11 +78,11 @@ export function headline({ verdict, incidents, ignored }: Report): string {
 }
 
 /** What the headline does and does not mean, where no incident says it. */
-export const explanation = ({ verdict }: Report): string | undefined =>
+export const explanation = ({ verdict, coverage }: Report): string | undefined =>
   ({
     incidents: undefined,
     healthy: 'No check found anything wrong at capture time. That says nothing about what was not collected.',
-    inconclusive: 'This is not a clean bill of health: the input shows too little live state, or part of it was lost.',
+    inconclusive: `This is not a clean bill of health. ${coverage.doubts.join(' ')}`,
   })[verdict];
 
 export const rootLabel = ({ confidence }: Incident): string =>
@@ -123,11 +133,15 @@ export function clusterLine(cluster: ClusterSummary): string {
   return `${`Cluster ${clusterName(cluster) ?? ''}`.trim()}: ${facts.filter(Boolean).join(', ')}`;
 }
 
-/** `212 of 214 files (1.2 MB), 340 objects`. */
-export function amountRead({ coverage: { inputs, kinds } }: Report): string {
+/** `212 of 214 files (1.2 MB), 340 objects`. An empty file, or one that no check needs, does not count as unread. */
+export function amountRead({ coverage: { inputs, skipped, kinds } }: Report): string {
   const total = (field: 'files' | 'filesRead' | 'bytes') => inputs.reduce((sum, input) => sum + input[field], 0);
   const objects = kinds.reduce((sum, kind) => sum + kind.objects, 0);
-  const files = `${total('filesRead')} of ${counted(total('files'), 'file')}`;
+  const unread = Math.min(
+    uniqueBy(skipped, ({ input, file }) => `${input} ${file}`).length,
+    total('files') - total('filesRead'),
+  );
+  const files = `${unread > 0 ? `${total('files') - unread} of ` : ''}${counted(total('files'), 'file')}`;
   return `${files} (${byteSize(total('bytes'))}), ${counted(objects, 'object')}`;
 }
 

@@ -1,8 +1,9 @@
 import type { Incident, Report } from '../contract/index.ts';
 import type { IgnoreEntry } from '../options.ts';
+import { verdictOn } from '../report/verdict.ts';
 
-/** Moves known issues to `ignored`. `isUnderstood` decides the verdict if no incident is left. */
-export function setAside(report: Report, entries: readonly IgnoreEntry[], isUnderstood: boolean): Report {
+/** Moves known issues to `ignored`. */
+export function setAside(report: Report, entries: readonly IgnoreEntry[]): Report {
   const reasonFor = ({ id, cause, cluster }: Incident) =>
     entries.find(
       (entry) => fits(entry.cluster ?? '*', cluster) && (fits(entry.incident, id) || fits(entry.incident, cause)),
@@ -11,7 +12,7 @@ export function setAside(report: Report, entries: readonly IgnoreEntry[], isUnde
   const incidents = judged.filter(({ reason }) => reason === undefined).map(({ incident }) => incident);
   return {
     ...report,
-    verdict: incidents.length > 0 ? 'incidents' : isUnderstood ? 'healthy' : 'inconclusive',
+    verdict: verdictOn(incidents, report.coverage),
     incidents,
     ignored: [
       ...report.ignored,

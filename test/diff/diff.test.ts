@@ -27,6 +27,22 @@ it.each([
   expect(outcomes(await diffOf(before, after))).toEqual([outcome]);
 });
 
+it.each([
+  ['of another cluster', ({ clusters: [cluster] }) => (cluster.name = 'test'), 'is of test'],
+  ['older', ({ clusters: [cluster] }) => (cluster.capturedAt = '2001-01-01T00:00:00Z'), 'older'],
+  ['anonymized', ({ redaction }) => (redaction.anonymized = {}), 'anonymized'],
+  ['in doubt', ({ coverage }) => coverage.doubts.push('Part of the input was lost.'), 'was lost'],
+])('calls nothing resolved if the second capture is %s', async (_, spoil, reason) => {
+  const reports = [await diagnose(shop(lacksSecret)), await diagnose(shop({}), secret)];
+  for (const { clusters, incidents, coverage } of reports) {
+    Object.assign(clusters[0], { name: 'prod', captureTimeKnown: true });
+    for (const part of [...incidents, ...coverage.kinds]) part.cluster = 'prod';
+  }
+  expect(outcomes(compare(...reports))).toEqual(['resolved']);
+  spoil(reports[1]);
+  expect(compare(...reports).notChecked[0].reason).toContain(reason);
+});
+
 it('tells changes of nodes, and takes none that was not collected for gone', async () => {
   const version = (kubeletVersion) => ({ status: { nodeInfo: { kubeletVersion } } });
   const before = [node('a', version('v1.30.1')), node('b', version('v1.30.1'))];

@@ -1,10 +1,12 @@
 import { expect, it } from 'vitest';
 import { nameOf } from '../../src/contract/index.ts';
 import { why } from '../../src/explore/why.ts';
+import { renderWhy } from '../../src/explore/why-text.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { createRedactor } from '../../src/redact/index.ts';
 import { analyzeFiles } from '../support/diagnose.ts';
 import { complete, dump } from '../support/dump.ts';
-import { deployment, waiting } from '../support/objects.ts';
+import { crashing, deployment, waiting } from '../support/objects.ts';
 
 const web = deployment('shop/web', [waiting('CreateContainerConfigError', 'secret "db" not found')]);
 const files = dump(
@@ -38,4 +40,10 @@ it('tells absent from not collected, offers near names, and asks where a name is
   await expect(ask('deploy/web', 'test')).rejects.toThrow('was not collected');
   await expect(ask('deploy/cart')).rejects.toThrow('in shop and test. Choose with -n');
   await expect(ask('deploymnts/cart')).rejects.toThrow('Did you mean deployments?');
+});
+
+it('sets off a statement that has a subject of its own', async () => {
+  const { diagnoses } = await analyzeFiles(dump(deployment('shop/web', [crashing()]).all));
+  const text = renderWhy(why(diagnoses[0], 'deploy/web', 'shop'), createRedactor(), {});
+  expect(text).toMatch(/Deployment shop\/web has .*Pod \S+: container /s);
 });

@@ -45,7 +45,7 @@ describe('the terminal summary', () => {
     expect(render(report, 'text', { width: 100 }).split('\n').slice(0, 10).join('\n')).toMatchInlineSnapshot(`
       "2 incidents found
       Cluster: Kubernetes 1.31.2, platform AWS, captured 2026-03-10 12:00 UTC
-      Read 7 of 7 files (4.1 kB), 8 objects
+      Read 7 files (4.1 kB), 8 objects
 
       CRITICAL  Widget shop/front is down: it has a full disk                                       likely
         Widget shop/front  serves <none>                                                      some.yaml:51

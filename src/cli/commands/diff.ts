@@ -66,7 +66,7 @@ async function reportOf(input: string, flags: Flags): Promise<Report> {
   const whole = (await isSavedReport(input))
     ? await readSavedReport(input)
     : (await withProgress((onProgress) => runAnalysis([input], { ...options, onProgress }))).report;
-  const report = sweepReport(setAside(whole, await ignoreFrom(flags), whole.verdict !== 'inconclusive'), redactor);
+  const report = sweepReport(setAside(whole, await ignoreFrom(flags)), redactor);
   return flags.cluster === undefined ? report : onlyCluster(report, flags.cluster, input);
 }
 
