@@ -1,5 +1,6 @@
 import {
   disruptive,
+  irreversible,
   isKind,
   kubectl,
   nameOf,
@@ -38,6 +39,10 @@ export function changeTemplate(cluster: Cluster, child: ObjectRef, change: strin
   const text = `${change} in ${nameOf(source)}, or in the chart or resource that it is made from.`;
   return [backUp(source), (isRolled ? disruptive : reversible)(text, kubectl('edit', source))];
 }
+
+export const NO_FORCE = irreversible(
+  'Do not force-delete a pod, detach its volume or mark its node out of service before you know that the machine is off: two copies could write to one volume.',
+);
 
 export const watchPods = ({ namespace }: ObjectRef, expectation = 'the pods become ready and stay so'): Advice =>
   readOnly(`Check that ${expectation}.`, kubectl('get', 'pods', ...(namespace ? ['-n', namespace] : []), '-o', 'wide'));

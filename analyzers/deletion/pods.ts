@@ -6,7 +6,6 @@ import {
   deadEnd,
   defineAnalyzer,
   disruptive,
-  irreversible,
   isKind,
   kubectl,
   problem,
@@ -27,11 +26,7 @@ import { podEvents } from '../../src/views/pod-messages.ts';
 import { containersOf, nodeNameOf } from '../../src/views/pods.ts';
 import { collectObject, describe } from '../advice/collect.ts';
 import { verifyGone } from '../advice/finalizers.ts';
-import { changeTemplate, subjectOf } from '../advice/workloads.ts';
-
-const FORCE = irreversible(
-  'Do not force-delete the pod while its node may still run it. That removes only the record, and a replacement can then write to the same volume.',
-);
+import { changeTemplate, NO_FORCE, subjectOf } from '../advice/workloads.ts';
 
 export const terminatingPods = defineAnalyzer({
   id: 'deletion/pods',
@@ -44,7 +39,7 @@ export const terminatingPods = defineAnalyzer({
     *'deletion-stuck'(stuck, cluster) {
       const pod = isKind(stuck.object, Kinds.Pod) ? cluster.get(stuck.object) : undefined;
       if (!pod || (finalizersOf(pod).length > 0 && hasEnded(pod))) return;
-      yield caution(stuck, { avoid: [FORCE] });
+      yield caution(stuck, { avoid: [NO_FORCE] });
       yield* toNode(cluster, stuck, pod);
       yield* fromKubelet(cluster, stuck, pod);
     },

@@ -18,11 +18,7 @@ export interface Ailment {
 export const AILMENTS: readonly Ailment[] = [
   {
     id: 'certificate-expired',
-    words: [
-      'bootstrap client certificate is expired',
-      'bootstrap client certificate in ',
-      'Current certificate is expired',
-    ],
+    words: ['bootstrap client certificate is expired', 'bootstrap client certificate in '],
     predicate: 'has a kubelet whose client certificate has expired',
     remedy: 'Give the kubelet fresh bootstrap credentials, restart it, and approve the request that it then files.',
   },
@@ -40,7 +36,7 @@ export const AILMENTS: readonly Ailment[] = [
   },
   {
     id: 'runtime-down',
-    words: ['container runtime is down', 'validate service connection'],
+    words: ['container runtime is down', 'failed to run Kubelet: validate service connection'],
     predicate: 'has a container runtime that does not answer',
     remedy: "Read the runtime's journal, put right what stopped it, and start it.",
   },
@@ -54,7 +50,12 @@ export const AILMENTS: readonly Ailment[] = [
   },
   {
     id: 'kubelet-exits',
-    words: ['failed to run Kubelet', 'failed to load kubelet config file', 'Failed to start ContainerManager'],
+    words: [
+      'failed to run Kubelet',
+      'failed to load kubelet config file',
+      'failed to load Kubelet config file',
+      'Failed to start ContainerManager',
+    ],
     predicate: 'has a kubelet that exits as it starts',
     remedy: 'Put right what the quoted line complains of, and restart the kubelet.',
   },

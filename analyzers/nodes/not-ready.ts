@@ -5,7 +5,6 @@ import {
   deadEnd,
   defineAnalyzer,
   disruptive,
-  irreversible,
   isKind,
   nameOf,
   note,
@@ -35,13 +34,11 @@ import { nodeNameOf } from '../../src/views/pods.ts';
 import { view } from '../../src/views/view.ts';
 import { verify } from '../advice/change.ts';
 import { describe } from '../advice/collect.ts';
+import { NO_FORCE } from '../advice/workloads.ts';
 import { ailmentIn, journalComplaints, journalOf, kubeletAils } from './kubelet-log.ts';
 
 const NETWORK_AGENT =
   /^(calico-node|canal|cilium|kube-flannel|ovnkube-node|sdn|multus|weave-net|aws-node|kube-router|antrea-agent|kindnet)-/;
-const NO_FORCE = irreversible(
-  'Do not force-delete its pods or mark it out of service before you know that it is powered off: two copies could write to one volume.',
-);
 
 export const nodeNotReady = defineAnalyzer({
   id: 'nodes/not-ready',
@@ -152,7 +149,7 @@ function* explainOutage(failing: Problem, cluster: Cluster): Generator<Finding> 
     yield cause(failing, {
       id: 'nodes/kubelet-silent',
       subject: 'nodes',
-      title: `the kubelet of ${failing.object.name} has stopped reporting`,
+      title: `the kubelet of node ${failing.object.name} has stopped reporting`,
       statement:
         'its kubelet has stopped reporting: the machine is off, hung or cut off, or the kubelet is not running',
       evidence: [outage],
@@ -177,7 +174,7 @@ function* explainOutage(failing: Problem, cluster: Cluster): Generator<Finding> 
   }
   if (node && pressuresOn(node).length > 0)
     yield because(failing, problem(node, 'under-pressure'), { ...claim, confidence: 'likely' });
-  const title = `the input does not show why ${failing.object.name} is not Ready`;
+  const title = `the input does not show why node ${failing.object.name} is not Ready`;
   yield deadEnd(failing, {
     id: 'nodes/not-ready-unexplained',
     subject: 'nodes',

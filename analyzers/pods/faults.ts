@@ -26,10 +26,17 @@ export const FAULTS: readonly Fault[] = [
   },
   {
     id: 'wrong-architecture',
-    pattern: /exec format error|CPU does not support x86-64/i,
+    pattern: /exec format error/i,
     predicate: "has a program that the node's processor cannot run",
     remedy: 'Use an image built for this architecture, or select nodes by kubernetes.io/arch,',
     isInSpec: true,
+    isConclusive: true,
+  },
+  {
+    id: 'processor-too-old',
+    pattern: /CPU does not support x86-64-v\d/,
+    predicate: "needs instructions that the node's processor lacks",
+    remedy: 'Run it on a node with a newer processor, or give virtual machines a newer CPU model',
     isConclusive: true,
   },
   {
@@ -86,7 +93,8 @@ export const FAULTS: readonly Fault[] = [
   },
   {
     id: 'login-refused',
-    pattern: /authentication failed|Access denied for user|\bWRONGPASS\b|\bNOAUTH\b|invalid (credentials|password)/i,
+    pattern:
+      /authentication failed|Access denied for user|\bWRONGPASS\b|\bNOAUTH\b|invalid (credentials|password)|incorrect (user ?name or )?password/i,
     predicate: 'has its credentials refused',
     remedy: 'Bring the credentials that it is given in line with those that the server expects',
   },

@@ -3,7 +3,6 @@ import {
   cause,
   caution,
   disruptive,
-  irreversible,
   isKind,
   isSame,
   kubectl,
@@ -24,12 +23,8 @@ import { podEvents } from '../../src/views/pod-messages.ts';
 import { isTerminating, nodeNameOf } from '../../src/views/pods.ts';
 import { podsUsing } from '../../src/views/volumes.ts';
 import { backUp } from '../advice/change.ts';
-import { subjectOf, watchPods } from '../advice/workloads.ts';
+import { NO_FORCE, subjectOf, watchPods } from '../advice/workloads.ts';
 import { attachmentsOf } from './attachment.ts';
-
-const DO_NOT_FORCE = irreversible(
-  'Do not force-delete the other pod or the VolumeAttachment unless its machine is known to be off: two writers corrupt the file system.',
-);
 
 /** A ReadWriteOnce volume is attached to another node: who has it there? */
 export function* heldElsewhere(
@@ -51,7 +46,7 @@ export function* heldElsewhere(
     statement: `${need.statement}, which ${elsewhere ? `node ${elsewhere}` : 'another node'} still has`,
   };
 
-  yield caution(waiting, { avoid: [DO_NOT_FORCE] });
+  yield caution(waiting, { avoid: [NO_FORCE] });
   if (node && outageOf(node)) yield because(waiting, problem(node, 'failing'), claim);
   else if (seen && isTerminating(seen)) yield because(waiting, problem(seen, 'deletion-stuck'), claim);
   else if (rival) yield* sharedWith(waiting, cluster, rival, claim);

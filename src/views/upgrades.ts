@@ -2,6 +2,7 @@ import { isDefined, ref, type Citable, type Cluster, type Field, type KubeObject
 import { Kinds } from '../kube/kinds.ts';
 import { compareVersions, parseVersion, type Version } from '../kube/versions.ts';
 import { conditionOf } from './conditions.ts';
+import { isControlPlane } from './nodes.ts';
 import { view } from './view.ts';
 
 export const operatorsBlockingUpgrade = (cluster: Cluster) =>
@@ -21,8 +22,6 @@ export interface ApiVersion {
 }
 
 const kubeletOf = (node: KubeObject) => node.at('status.nodeInfo.kubeletVersion');
-export const isControlPlane = (node: KubeObject): boolean =>
-  ['master', 'control-plane'].some((role) => node.label(`node-role.kubernetes.io/${role}`).exists);
 
 /** The version of kube-apiserver; during an upgrade, the newest. */
 export const apiVersionOf = view((cluster): ApiVersion | undefined => {

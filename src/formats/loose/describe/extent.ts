@@ -16,6 +16,8 @@ export function opensDescription(lines: readonly Line[], at: number): boolean {
 /** Lines at the margin that belong to a description although they have no key. */
 const UNKEYED =
   /^(?:No (?:resource quota|LimitRange resource|events)\.|Resource (?:Quotas|Limits)|Resource\s+Used\s+Hard|-{2,}(?:\s|$)|[a-z][\w./-]*\s+\d\S*\s+\d\S*$)/;
+/** The kubelet's report of a failed mount runs on in lines that look like keys. */
+const MOUNT_OUTPUT = /^(?:Mounting (?:command|arguments)|Output): /;
 /** How far a message may run on at the margin before the description goes on. */
 const LONGEST_MESSAGE = 40;
 
@@ -31,7 +33,11 @@ export function endOfDescription(lines: readonly Line[], start: number, isPart =
     const isAfterBlank = isBlank(lines[at - 1] ?? line);
     if (indentOf(text) === 0 && opensDescription(lines, at) && (section !== 'Data' || isAfterBlank)) break;
     if (text === 'Data' && lines[at + 1]?.text.trim() === '====') section = 'Data';
-    else if (isHeading(text, isCollapsed) && (section !== 'Data' || text.startsWith('Events:'))) {
+    else if (
+      isHeading(text, isCollapsed) &&
+      !MOUNT_OUTPUT.test(text) &&
+      (section !== 'Data' || text.startsWith('Events:'))
+    ) {
       if (section === 'Events' || (isAfterBlank && !isEllipsis(lines[end - 1]?.text ?? '') && !continues(lines, at)))
         break;
       section = text.split(':')[0] ?? '';
@@ -53,6 +59,7 @@ const belongs = (text: string, isCollapsed: boolean) =>
   indentOf(text) > 0 ||
   isEllipsis(text) ||
   UNKEYED.test(text) ||
+  MOUNT_OUTPUT.test(text) ||
   isEventRow(text) ||
   (isCollapsed && /^\S+(?::|=)/.test(text));
 

@@ -61,13 +61,15 @@ function restartsOf(row: Cells) {
 
 /** The row names no container. The one that STATUS tells of comes first, and takes all the restarts. */
 function drawContainers(pod: Sketch, status: string, ready: number, total: number, row: Cells): void {
+  // kubectl says NotReady of a pod in which one container has completed while another runs.
+  const state = status === 'NotReady' ? 'Completed' : status;
   const initStatus = /^Init:(.+)/.exec(status)?.[1];
   const init = initStatus === undefined ? undefined : pod.append('status.initContainerStatuses').set('ready', false);
   const containers = Array.from({ length: total }, (_, index) => {
     const isReady = index >= total - ready;
     const container = pod.append('status.containerStatuses').set('ready', isReady);
     if (init) drawState(container, 'PodInitializing');
-    else if (isReady || index === 0 || status === 'Running') drawState(container, isReady ? 'Running' : status);
+    else if (isReady || index === 0 || status === 'Running') drawState(container, isReady ? 'Running' : state);
     return container;
   });
   if (init && initStatus) drawState(init, /^\d+\/\d+$/.test(initStatus) ? 'PodInitializing' : initStatus);
@@ -76,7 +78,7 @@ function drawContainers(pod: Sketch, status: string, ready: number, total: numbe
 }
 
 function drawState(container: Sketch, reason: string): void {
-  if (['Terminating', 'Unknown', 'NodeLost', 'NotReady'].includes(reason)) return;
+  if (['Terminating', 'Unknown', 'NodeLost'].includes(reason)) return;
   if (reason === 'Running') container.at('state.running');
   else if (!CONTAINER_ENDED.test(reason)) container.set('state.waiting.reason', reason);
   else {
