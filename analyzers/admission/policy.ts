@@ -4,6 +4,7 @@ import {
   disruptive,
   focusOn,
   isKind,
+  listed,
   objectKey,
   ref,
   reversible,
@@ -46,7 +47,7 @@ export const admissionPolicy = defineAnalyzer({
           subject: subjectOf(cluster, refused),
           title: ruling.title,
           statement: ruling.title,
-          evidence: [refusal.evidence, ...(ruling.evidence ?? [])],
+          evidence: ruling.evidence ?? [refusal.evidence],
           confidence: refusal.confidence,
           fix: [
             ...changeTemplate(cluster, refused.object, ruling.change),
@@ -90,21 +91,22 @@ function rulingOn(cluster: Cluster, { object }: Problem, { error, text, evidence
         change: 'Set the security context that the quoted message asks for',
         otherwise: 'If it really needs those privileges, run it in a namespace of its own with a laxer level.',
         avoid: 'Do not lower the level of a shared namespace: that frees every pod in it.',
-        evidence: [label?.exists ? label : undefined],
+        evidence: [evidence, label?.exists ? label : undefined],
       };
     }
     case 'scc': {
       // The constraints that the account may not use come first, and say nothing.
-      const [, field] = /((?:spec)?\.[\w.[\]]{1,120}): Invalid value/.exec(text) ?? [];
+      const objections = [...text.matchAll(/\.(\w{1,60})(?:\[\d+\])?: Invalid value/g)];
+      const fields = [...new Set(objections.map(([, field = '']) => field))];
       return {
         id: 'scc',
-        title: `no security context constraint that it may use admits its pods${field ? `, because of ${field.replace(/^\./, '')}` : ''}`,
+        title: `no security context constraint that it may use admits its pods${fields.length > 0 ? `, because of ${listed(fields)}` : ''}`,
         change: "Remove the quoted setting, such as a fixed user ID, so that the namespace's own applies,",
         otherwise:
           'If it really needs the setting, let its own service account use the narrowest constraint that allows it.',
         avoid:
           'Do not grant privileged or anyuid to the default service account or a group, and do not edit the built-in constraints.',
-        evidence: [field ? focusOn(evidence, field) : undefined],
+        evidence: [objections[0] ? focusOn(evidence, objections[0][0]) : evidence],
       };
     }
     case 'webhook-denied':

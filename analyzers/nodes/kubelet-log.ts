@@ -1,4 +1,5 @@
 import type { Cluster, LogMatch, Signature } from '../../src/contract/index.ts';
+import { shortName } from '../../src/kube/names.ts';
 import { isCurrent } from '../../src/views/logs.ts';
 import { lostNodes } from '../../src/views/nodes.ts';
 import { view } from '../../src/views/view.ts';
@@ -76,8 +77,6 @@ export const kubeletAils: Signature = {
 export const journalComplaints = view((cluster) =>
   cluster.matches(kubeletAils).filter((match) => match.log.origin.type !== 'container' && isCurrent(match)),
 );
-
-const shortName = (host: string) => host.split('.', 1).join();
 
 /** A journal that names no host is taken to be that of the only node which is down. */
 export function journalOf(cluster: Cluster, node: string): LogMatch[] {

@@ -25,6 +25,7 @@ import { complaintsOf, complaintSignatures } from '../../src/views/complaints.ts
 import { isFailing } from '../../src/views/health.ts';
 import { isCurrent } from '../../src/views/logs.ts';
 import { outageOf } from '../../src/views/nodes.ts';
+import { workloadOf } from '../../src/views/owners.ts';
 import { view } from '../../src/views/view.ts';
 import { describe } from '../advice/collect.ts';
 import { unansweredRequests, type KubeletRequest, type Purpose } from './signing-requests.ts';
@@ -35,6 +36,7 @@ const noServingCertificate: Signature = {
   pattern: /:10250.{0,400}tls: internal error|no serving certificate available for the kubelet/,
 };
 const SCRAPERS = /^(metrics-server|prometheus-adapter)\b/;
+const APPROVERS = /^(machine|kubelet-csr|kubelet-serving-cert)-approver(?!-capi)\b/;
 const MAX_APPROVALS = 10;
 
 const EFFECTS = {
@@ -89,6 +91,13 @@ const backlogs = view((cluster) => {
   };
 });
 
+const brokenApprover = view((cluster) =>
+  [...cluster.list(Kinds.Deployment), ...cluster.list(Kinds.Pod)]
+    .filter(({ name }) => APPROVERS.test(name))
+    .map((object) => workloadOf(cluster, object))
+    .find((approver) => isFailing(cluster, approver)),
+);
+
 const tlsFailure = view((cluster) => cluster.matches(noServingCertificate).find((match) => isCurrent(match)));
 
 function* explainBacklog(unapproved: Problem, cluster: Cluster, { csr, purpose }: KubeletRequest): Generator<Finding> {
@@ -98,10 +107,8 @@ function* explainBacklog(unapproved: Problem, cluster: Cluster, { csr, purpose }
     .filter(isDefined)
     .sort();
   const approve = ['certificate', 'approve', ...latest.slice(0, MAX_APPROVALS).map((request) => request.csr.name)];
-  const approver = cluster
-    .list(Kinds.Deployment)
-    .find(({ name }) => /^(machine|kubelet-csr|kubelet-serving-cert)-approver$/.test(name));
-  if (approver && isFailing(cluster, approver))
+  const approver = brokenApprover(cluster);
+  if (approver)
     yield because(unapproved, problem(approver, 'failing'), {
       statement: `waits for ${approver.name}`,
       evidence: [csr],

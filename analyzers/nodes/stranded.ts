@@ -12,7 +12,9 @@ import {
   type State,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { lostNodes, networkOutageOf, nodeOf, outageOf } from '../../src/views/nodes.ts';
+import { readyCountOf } from '../../src/views/health.ts';
+import { lostNodes, lostNodesUnder, networkOutageOf, nodeOf, outageOf } from '../../src/views/nodes.ts';
+import { isWorkload } from '../../src/views/owners.ts';
 import { isCollector } from '../../src/views/pod-grace.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { isFinished, isTerminating, podsOf, podsOn } from '../../src/views/pods.ts';
@@ -44,20 +46,27 @@ export const strandedPods = defineAnalyzer({
     'cannot-start': explainPod,
     'cannot-pull': explainPod,
     crashing: explainPod,
-    *failing(failing, cluster) {
-      const daemons = isKind(failing.object, Kinds.DaemonSet) ? cluster.get(failing.object) : undefined;
-      if (!daemons || podsOf(cluster, daemons).some((pod) => troublesOf(pod).length > 0)) return;
-      for (const node of lostNodes(cluster)) {
-        const statement = `node ${node.name}, which should run one of them, is not Ready`;
-        yield because(failing, problem(node, 'failing'), {
-          statement,
-          evidence: [daemons.at('status.numberReady')],
-          rank: 'fallback',
-        });
-      }
-    },
+    failing: explainWorkload,
   },
 });
+
+/** A workload that counts fewer ready pods than it seems to have. */
+function* explainWorkload(failing: Problem, cluster: Cluster): Generator<Finding> {
+  const workload = isWorkload(failing.object) ? cluster.get(failing.object) : undefined;
+  if (!workload || lostNodes(cluster).length === 0) return;
+  const pods = podsOf(cluster, workload).filter((pod) => !isFinished(pod));
+  if (pods.some((pod) => troublesOf(pod).length > 0)) return;
+  const hosts = isKind(workload, Kinds.DaemonSet)
+    ? lostNodes(cluster)
+    : pods.flatMap((pod) => lostNodesUnder(cluster, pod));
+  for (const node of new Set(hosts)) {
+    yield because(failing, problem(node, 'failing'), {
+      statement: `node ${node.name}, which should run one of them, is not Ready`,
+      evidence: [readyCountOf(workload)],
+      rank: 'fallback',
+    });
+  }
+}
 
 const isSilent = (node: KubeObject) => outageOf(node)?.status === 'Unknown';
 

@@ -11,6 +11,7 @@ import {
   type Citable,
   type Finding,
   type Log,
+  type LogLine,
 } from '../../src/contract/index.ts';
 import { kubeletMessages } from '../../src/views/pod-messages.ts';
 import { lastExitOf } from '../../src/views/restarts.ts';
@@ -19,6 +20,7 @@ import { changeTemplate, watchPods } from '../advice/workloads.ts';
 import type { Fault } from './faults.ts';
 import { faultIn, goPanic, lastWordsIn, logsOfContainer } from './last-words.ts';
 import { culpritOf, examine, victimOf, type Patient } from './patient.ts';
+import { remoteHostIn } from './remote-host.ts';
 
 const UNKNOWN_FAULT: Omit<Fault, 'pattern'> = {
   id: 'fatal-error',
@@ -49,6 +51,7 @@ export interface Testimony {
   readonly fault: Fault | undefined;
   readonly isFatal: boolean;
   readonly text: string;
+  readonly leadUp?: readonly LogLine[];
 }
 
 /** Why the container says that it died, or the runtime that it never ran. */
@@ -68,6 +71,18 @@ export function testimonyOf(patient: Patient): Testimony | undefined {
     return { source: message, text, fault: faultIn(text), isFatal: true };
   const runtime = kubeletMessages(cluster, pod, patient).find((said) => faultIn(said.text)?.isConclusive);
   return runtime && { ...runtime, fault: faultIn(runtime.text), isFatal: true };
+}
+
+/** Workloads that cannot reach one and the same host have one fault between them. */
+export function accusationOf(patient: Patient, { fault, text, leadUp = [] }: Testimony, otherwise: string) {
+  const isCutOff = fault?.id === 'dependency-unreachable';
+  const host = isCutOff ? remoteHostIn([text, ...leadUp.map((line) => line.text)]) : undefined;
+  const predicate = host ? `cannot reach ${host}` : otherwise;
+  return {
+    subject: host ?? patient.subject,
+    title: `${culpritOf(patient)} ${predicate}`,
+    statement: `it ${predicate}`,
+  };
 }
 
 function* explainDeath(patient: Patient): Generator<Finding> {
@@ -90,9 +105,7 @@ function* explainDeath(patient: Patient): Generator<Finding> {
     const isProof = fault.isConclusive && testimony.isFatal;
     yield cause(problem, {
       id: `pods/${fault.id}`,
-      subject,
-      title: `${who} ${fault.predicate}`,
-      statement: `it ${fault.predicate}`,
+      ...accusationOf(patient, testimony, fault.predicate),
       evidence: [testimony.source, code === undefined ? undefined : exit?.key('exitCode')],
       rank: isProof ? 'mechanism' : 'fallback',
       fix: remedyFor(patient, fault),

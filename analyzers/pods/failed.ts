@@ -22,7 +22,7 @@ import { conditionOf } from '../../src/views/conditions.ts';
 import { nodeOf, pressuresOn } from '../../src/views/nodes.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { isCollector, troubledSince } from '../../src/views/pod-grace.ts';
-import { podEvents } from '../../src/views/pod-messages.ts';
+import { isEvicted, podEvents } from '../../src/views/pod-messages.ts';
 import { hasFailed, troublesOf } from '../../src/views/pod-troubles.ts';
 import { nodeNameOf } from '../../src/views/pods.ts';
 import { describe } from '../advice/collect.ts';
@@ -85,7 +85,7 @@ function isUnattended(cluster: Cluster, pod: KubeObject): boolean {
 }
 
 function* explainEnd({ cluster, pod, subject, problem: ended, statement, evidence }: Patient): Generator<Finding> {
-  const reason = pod.at('status.reason').string();
+  const reason = isEvicted(cluster, pod) ? 'Evicted' : pod.at('status.reason').string();
   if (!reason) return;
   const [event] = podEvents(cluster, pod, /^Evicted$/);
   const message = pod.at('status.message');

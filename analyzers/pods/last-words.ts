@@ -24,6 +24,7 @@ const HOLLOW = /Caught signal|^exit status \d|[Ee]xiting\.?"?$|[Ss]hutting down|
 const NOT_A_LOG = /^(Error from server|unable to retrieve container logs|Request log error|failed to try resolving)/;
 
 const LAST_LINES = 15;
+const LEAD_UP = 3;
 const LONGEST_LINE = 4000;
 
 /** The line that best explains why a container ended, or does not get ready. */
@@ -32,6 +33,8 @@ export interface LastWords {
   readonly fault: Fault | undefined;
   /** The program itself called it fatal, or it is of a kind that always is. */
   readonly isFatal: boolean;
+  /** The lines before it, nearest first. A chain of exceptions ends on the one that says least. */
+  readonly leadUp: readonly LogLine[];
 }
 
 /** A container's logs, that of the run which ended first. `logs deploy/name` stands for any of its pods. */
@@ -55,8 +58,16 @@ export const faultIn = (text: string): Fault | undefined =>
   FAULTS.find(({ pattern }) => pattern.test(text.slice(0, LONGEST_LINE)));
 
 export function lastWordsIn(log: Log): LastWords | undefined {
-  const said = (line: LogLine, isFatal: boolean) => ({ line, fault: faultIn(line.text), isFatal });
   const lines = log.tail.filter(({ text }) => !STACK_FRAME.test(text) && !NOT_A_LOG.test(text));
+  const said = (line: LogLine, isFatal: boolean) => {
+    const before = lines.slice(0, Math.max(0, lines.indexOf(line))).slice(-LEAD_UP);
+    return {
+      line,
+      fault: faultIn(line.text),
+      isFatal,
+      leadUp: before.filter(({ text }) => !CALM.test(text)).reverse(),
+    };
+  };
 
   // A program that rejects its arguments goes on to print pages of usage.
   const opening = log.lineCount <= log.tail.length * 2 ? lines.slice(0, 5) : [];

@@ -18,8 +18,8 @@ import { containersOf, type Container } from '../../src/views/pods.ts';
 import { lastExitOf } from '../../src/views/restarts.ts';
 import { collectLog, describe } from '../advice/collect.ts';
 import { changeTemplate, watchPods } from '../advice/workloads.ts';
-import { remedyFor, testimonyOf } from './crash.ts';
-import { culpritOf, examine, type Patient } from './patient.ts';
+import { accusationOf, remedyFor, testimonyOf } from './crash.ts';
+import { culpritOf, examine, isInitializing, type Patient } from './patient.ts';
 
 /** Stopped by SIGTERM, gracefully or not, or by the SIGKILL that follows it. */
 const STOPPED_BY_KUBELET = [0, 2, 137, 143];
@@ -31,13 +31,18 @@ export const probes = defineAnalyzer({
   description:
     'Reads the probe, the ports and the Unhealthy events of a container that is unready or being restarted now. ' +
     'A probe is blamed outright only if it asks at the wrong port or path: otherwise an error in the log comes first.',
-  explain: { crashing: examine(explainRestarts), 'not-ready': examine(explainUnready) },
+  explain: {
+    crashing: examine(explainRestarts),
+    'not-ready': examine(explainUnready),
+    'cannot-start': examine((patient) => (isInitializing(patient) ? explainUnready(patient) : [])),
+  },
 });
 
 interface FailedProbe {
   readonly kind: string;
   readonly spec: Field | undefined;
   readonly event: KubeEvent;
+  readonly hasKilled: boolean;
 }
 
 function failedProbe({ cluster, pod, container }: Patient, kinds: RegExp): FailedProbe | undefined {
@@ -46,7 +51,8 @@ function failedProbe({ cluster, pod, container }: Patient, kinds: RegExp): Faile
   const event = failures.find(({ reason }) => reason === 'Unhealthy') ?? failures[0];
   const kind = event && kinds.exec(event.message)?.[1]?.toLowerCase();
   const spec = container?.spec.key(`${kind ?? ''}Probe`);
-  return event && kind ? { kind, event, spec: spec?.exists ? spec : undefined } : undefined;
+  const hasKilled = failures.some(({ reason }) => reason === 'Killing');
+  return event && kind ? { kind, event, hasKilled, spec: spec?.exists ? spec : undefined } : undefined;
 }
 
 /** What is wrong with the probe itself, if anything. */
@@ -99,7 +105,9 @@ function* explainRestarts(patient: Patient): Generator<Finding> {
   const exit = patient.container && lastExitOf(patient.container);
   const code = exit?.key('exitCode').number();
   const probe = failedProbe(patient, /(liveness|startup) probe/i);
-  if (!probe || !STOPPED_BY_KUBELET.includes(code ?? 0) || exit?.key('reason').string() === 'OOMKilled') return;
+  if (!probe || exit?.key('reason').string() === 'OOMKilled') return;
+  // Some programs answer SIGTERM with a code of their own.
+  if (!STOPPED_BY_KUBELET.includes(code ?? 0) && (!probe.hasKilled || testimonyOf(patient))) return;
   const flaw = flawOf(probe, patient.container);
   if (flaw || !testimonyOf(patient)?.fault) yield blameProbe(patient, probe, flaw);
 }
@@ -134,11 +142,12 @@ function* explainUnready(patient: Patient): Generator<Finding> {
       collect: [describe(pod)],
     });
   } else if (outlasting) {
+    const sidecar = outlasting.name ? containerLabel(outlasting) : 'a sidecar';
     yield cause(problem, {
       id: 'pods/sidecar-outlasts',
       subject,
-      title: `the work of ${pod.name} is done, but ${containerLabel(outlasting)} keeps it from finishing`,
-      statement: `its work is done, but ${containerLabel(outlasting)} runs on`,
+      title: `the work of ${pod.name} is done, but ${sidecar} keeps it from finishing`,
+      statement: `its work is done, but ${sidecar} runs on`,
       evidence: [ready, outlasting.status.key('state')],
       confidence: 'likely',
       fix: [
@@ -156,20 +165,18 @@ function* explainUnready(patient: Patient): Generator<Finding> {
     const predicate = testimony.fault?.predicate ?? 'logs an error and does not get ready';
     yield cause(problem, {
       id: `pods/${testimony.fault?.id ?? 'fatal-error'}`,
-      subject,
-      title: `${who} ${predicate}`,
-      statement: `it ${predicate}`,
+      ...accusationOf(patient, testimony, predicate),
       evidence: [testimony.source, probe?.event],
       rank: 'fallback',
       fix: remedyFor(patient, testimony.fault),
-      avoid: container?.isInit ? [] : [KEEP_THE_PROBE],
+      avoid: isInitializing(patient) ? [] : [KEEP_THE_PROBE],
       collect: furtherReading(patient),
     });
   }
   yield deadEnd(problem, {
     id: 'pods/not-ready-unexplained',
     subject,
-    title: `${who} ${container?.isInit ? 'does not finish' : 'is not ready'}, and the input does not show why`,
+    title: `${who} ${isInitializing(patient) ? 'does not finish initializing' : 'is not ready'}, and the input does not show why`,
     statement: patient.statement,
     evidence: patient.evidence,
     collect: furtherReading(patient),

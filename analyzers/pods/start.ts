@@ -1,6 +1,7 @@
 import { cause, deadEnd, defineAnalyzer, disruptive, type Finding } from '../../src/contract/index.ts';
 import { kubeletMessages, podEvents } from '../../src/views/pod-messages.ts';
-import { describe } from '../advice/collect.ts';
+import { containersOf } from '../../src/views/pods.ts';
+import { collectLog, describe } from '../advice/collect.ts';
 import { changeTemplate, watchPods } from '../advice/workloads.ts';
 import { faultIn } from './last-words.ts';
 import { culpritOf, examine, type Patient } from './patient.ts';
@@ -67,6 +68,11 @@ function* explainStart(patient: Patient): Generator<Finding> {
     statement: patient.statement,
     evidence: [...podEvents(cluster, pod, /^Failed(?!Scheduling)/).slice(0, 1), ...patient.evidence],
     rank: 'fallback',
-    collect: [describe(pod, 'Read what the kubelet says of it, under Events.')],
+    collect: [
+      describe(pod, 'Read what the kubelet says of it, under Events.'),
+      ...(containersOf(pod).some(({ isInit }) => isInit)
+        ? [collectLog(pod, 'See what an init container waits for.')]
+        : []),
+    ],
   });
 }

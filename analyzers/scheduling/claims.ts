@@ -6,15 +6,16 @@ import {
   irreversible,
   problem,
   ref,
+  type Cluster,
   type Finding,
   type KubeObject,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { matchesTerms } from '../../src/views/fit.ts';
+import { claimsNamedAfter, claimsOf, pinnedVolumesOf } from '../../src/views/volumes.ts';
 import { backUp } from '../advice/change.ts';
 import { watchPods } from '../advice/workloads.ts';
 import { onRejection, type Rejection } from './rejection.ts';
-import { claimsOf, pinnedVolumesOf } from '../../src/views/volumes.ts';
 
 const NAMED_CLAIM = /persistentvolumeclaim "([\w.-]{1,253})" (not found|is being deleted|bound to non-existent)/;
 
@@ -45,9 +46,7 @@ function* followClaims({ cluster, problem: pending, pod, said }: Rejection): Gen
   }
   const mounted = claimsOf(pod);
   const isGuess = pod.at('spec.volumes').unknown;
-  const candidates = isGuess
-    ? guessClaims(cluster.list(Kinds.PersistentVolumeClaim, pod.namespace).filter(isUnbound), pod, said !== undefined)
-    : mounted.map(({ claim }) => claim);
+  const candidates = isGuess ? guessClaims(cluster, pod, said !== undefined) : mounted.map(({ claim }) => claim);
   const unbound = candidates.filter((claim) => [cluster.get(claim)].some((object) => object && isUnbound(object)));
   const unseen = said ? candidates.filter((claim) => !cluster.get(claim)) : [];
   for (const claim of unbound.length > 0 ? unbound : unseen.slice(0, 1)) {
@@ -61,15 +60,16 @@ function* followClaims({ cluster, problem: pending, pod, said }: Rejection): Gen
 }
 
 /** A table does not show volumes, but claims tend to be named after their pods. */
-function guessClaims(unbound: readonly KubeObject[], pod: KubeObject, isClaimAtFault: boolean): readonly KubeObject[] {
-  const own = unbound.filter(({ name }) => name.endsWith(`-${pod.name}`));
+function guessClaims(cluster: Cluster, pod: KubeObject, isClaimAtFault: boolean): readonly KubeObject[] {
+  const unbound = cluster.list(Kinds.PersistentVolumeClaim, pod.namespace).filter(isUnbound);
+  const own = claimsNamedAfter(cluster, pod).filter(isUnbound);
   const alike = unbound.filter(({ name }) => name.split('-').includes(pod.name.split('-', 1).join()));
   return [own, alike, isClaimAtFault ? unbound : []].find((claims) => claims.length > 0) ?? [];
 }
 
 function* followVolumes({ cluster, problem: pending, pod, said }: Rejection): Generator<Finding> {
   const nodes = cluster.list(Kinds.Node);
-  const listing = cluster.listing(Kinds.Node);
+  const isShown = !pod.at('spec.volumes').unknown && nodes.every((node) => node.at('metadata.labels').closed);
   for (const { volume, terms } of pinnedVolumesOf(cluster, pod)) {
     if (nodes.length === 0 || nodes.some((node) => matchesTerms(terms, node) !== false)) continue;
     const stranded = problem(volume, 'unreachable');
@@ -80,7 +80,7 @@ function* followVolumes({ cluster, problem: pending, pod, said }: Rejection): Ge
       title: `volume ${volume.name} is tied to a node or zone in which the cluster has no node`,
       statement: 'can be reached from no node of the cluster',
       evidence: [terms],
-      confidence: listing ? 'proven' : 'likely',
+      confidence: isShown && cluster.listing(Kinds.Node) ? 'proven' : 'likely',
       fix: [
         backUp(volume),
         disruptive('Bring back, or add, a node with the quoted labels.'),

@@ -10,6 +10,8 @@ export interface Verdict extends Claim {
   readonly title: string;
   /** Set where the fault is the cluster's, so that all the workloads it holds up make one incident. */
   readonly subject?: string;
+  /** The pod and the nodes in full might tell another story. */
+  readonly isOpen?: boolean;
   readonly fix: readonly Advice[];
   readonly avoid?: readonly Advice[];
 }

@@ -7,15 +7,18 @@ import {
   gap,
   problem,
   reversible,
+  type Cluster,
   type Finding,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import type { Clause } from '../../src/kube/scheduler-message.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { downSchedulers } from '../../src/views/static-pods.ts';
 import { collectKinds, describe } from '../advice/collect.ts';
 import { changeTemplate, watchPods } from '../advice/workloads.ts';
+import { followDevicePlugin } from './devices.ts';
 import { wantedNodes } from './nodes-out.ts';
-import { closestMiss, onRejection, type Rejection } from './rejection.ts';
+import { areNodesShown, closestMiss, onRejection, type Rejection } from './rejection.ts';
 import { JUDGES } from './verdicts.ts';
 
 export const noFit = defineAnalyzer({
@@ -33,29 +36,40 @@ export const noFit = defineAnalyzer({
       yield deadEnd(pending, {
         id: 'scheduling/unexplained',
         subject,
-        title: said
-          ? `no node will take pod ${pod.name}`
-          : `pod ${pod.name} is Pending, and the scheduler's reason was not collected`,
+        title: puzzleOf(rejection),
         statement: 'is Pending without a node',
         evidence: [said?.source ?? pod.at('status.phase')],
-        collect: [
-          askScheduler,
-          collectKinds(cluster, [Kinds.Node], undefined, 'See the state, labels, taints and size of the nodes.'),
-        ],
+        collect: [askScheduler, collectNodes(cluster)],
       });
     }),
   },
 });
 
+const isOutOfService = ({ obstacle, subject }: Clause) =>
+  obstacle === 'cordon' || subject?.startsWith('node.kubernetes.io/');
+
+function puzzleOf({ pod, said, clauses }: Rejection): string {
+  if (!said) return `pod ${pod.name} is Pending, and the scheduler's reason was not collected`;
+  const out = clauses.find(isOutOfService);
+  const reason = out && `: nodes are out of service (${out.subject ?? 'cordoned'})`;
+  return `no node will take pod ${pod.name}${reason ?? ''}`;
+}
+
+const collectNodes = (cluster: Cluster) =>
+  collectKinds(cluster, [Kinds.Node], undefined, 'See the state, labels, taints and size of the nodes.');
+
 function* judge(rejection: Rejection): Generator<Finding> {
   const { cluster, problem: pending, pod, subject, said, clauses } = rejection;
+  const device = followDevicePlugin(rejection);
+  if (device) {
+    yield device;
+    return;
+  }
   const clause = closestMiss(rejection);
   const verdict = clause && JUDGES[clause.obstacle]?.(rejection, clause);
   if (!said || !clause || !verdict) return;
   // A node that is out of service, and was not collected, might have taken it.
-  const isOpen =
-    cluster.list(Kinds.Node).length === 0 &&
-    clauses.some(({ obstacle, subject: key }) => obstacle === 'cordon' || key?.startsWith('node.kubernetes.io/'));
+  const isOpen = verdict.isOpen === true || (clauses.some(isOutOfService) && !areNodesShown(rejection));
   yield cause(pending, {
     ...verdict,
     id: `scheduling/${verdict.id}`,
@@ -66,7 +80,7 @@ function* judge(rejection: Rejection): Generator<Finding> {
     evidence: [focusOn(said.source, clause.text), ...verdict.evidence],
     confidence: isOpen ? 'likely' : 'proven',
     fix: [...verdict.fix, watchPods(pod, 'the pod gets a node')],
-    collect: isOpen ? [collectKinds(cluster, [Kinds.Node], undefined, 'See which nodes are out of service.')] : [],
+    collect: isOpen ? [describe(pod), collectNodes(cluster)] : [],
   });
 }
 

@@ -12,8 +12,8 @@ import {
 } from '../../src/views/fit.ts';
 import { isCordoned, networkOutageOf, outageOf, pressuresOn } from '../../src/views/nodes.ts';
 import { view } from '../../src/views/view.ts';
-import { onRejection, type Rejection } from './rejection.ts';
 import { pinnedVolumesOf } from '../../src/views/volumes.ts';
+import { onRejection, type Rejection } from './rejection.ts';
 
 /** One node coming back is enough, so a pod need not be tied to hundreds. */
 const MAX_NODES = 5;

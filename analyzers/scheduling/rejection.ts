@@ -1,5 +1,5 @@
-import { type Cluster, type Explainer, type Finding, type KubeObject, type Problem } from '../../src/contract/index.ts';
-
+import type { Cluster, Explainer, Finding, KubeObject, Problem } from '../../src/contract/index.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
 import { parseSchedulerMessage, type Clause, type Obstacle } from '../../src/kube/scheduler-message.ts';
 import { schedulerMessage, type Said } from '../../src/views/pod-messages.ts';
 import { podNamed } from '../../src/views/unseen-pods.ts';
@@ -24,6 +24,11 @@ export const onRejection =
     const clauses = parseSchedulerMessage(said?.text ?? '');
     return explain({ cluster, problem, pod, subject: subjectOf(cluster, pod), said, clauses });
   };
+
+/** Whether the input has as many nodes as the scheduler counted. */
+export const areNodesShown = ({ cluster, clauses }: Rejection): boolean =>
+  cluster.listing(Kinds.Node) !== undefined ||
+  cluster.list(Kinds.Node).length >= clauses.reduce((sum, { nodes = 0 }) => sum + nodes, 0);
 
 /** The scheduler counts a node at the first filter that rejects it, so the last filter to reject any came closest. */
 const FILTER_ORDER: readonly Obstacle[] = [

@@ -9,19 +9,23 @@ import {
   type KubeObject,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import type { Obstacle } from '../../src/kube/scheduler-message.ts';
+import type { Clause, Obstacle } from '../../src/kube/scheduler-message.ts';
 import { formatSelector } from '../../src/kube/selectors.ts';
 import { antiAffinityOf, nodeAffinityOf, selectsNode, untoleratedTaints } from '../../src/views/fit.ts';
 import { selectorAt } from '../../src/views/selectors.ts';
+import { pinnedVolumesOf } from '../../src/views/volumes.ts';
 import { changeTemplate } from '../advice/workloads.ts';
 import { capacity } from './capacity.ts';
+import { hostPorts } from './host-ports.ts';
 import { ADD_NODES, eligibleNodes, type Judge } from './judge.ts';
-import { pinnedVolumesOf } from '../../src/views/volumes.ts';
+import { areNodesShown } from './rejection.ts';
 
 const CONTROL_PLANE_TAINT = /^node-role\.kubernetes\.io\/(master|control-plane)$/;
 
+const mayHideMatch = ({ obstacle, subject = '' }: Clause) => obstacle === 'taint' && !CONTROL_PLANE_TAINT.test(subject);
+
 const selector: Judge = (rejection, clause) => {
-  const { cluster, pod } = rejection;
+  const { cluster, pod, clauses } = rejection;
   const matching = cluster.list(Kinds.Node).filter((node) => selectsNode(pod, node));
   if (matching.length > 0 && matching.every((node) => untoleratedTaints(pod, node).length > 0))
     return taint(rejection, clause);
@@ -32,6 +36,8 @@ const selector: Judge = (rejection, clause) => {
     title: `no available node has the labels that it asks for${wanted && ` (${wanted})`}`,
     statement: `no available node matches its ${wanted ? `node selector ${wanted}` : 'node selector or affinity'}`,
     evidence: [labels, nodeAffinityOf(pod)].filter((field) => field.exists),
+    // Taints are tried first, so a node that has the labels may be among those which were turned down for one.
+    isOpen: clauses.some(mayHideMatch) && (labels.unknown || !areNodesShown(rejection)),
     fix: [
       readOnly('Compare the labels that the nodes have.', kubectl('get', 'nodes', '--show-labels')),
       reversible('If the selector is right, put its labels on the nodes that are meant, or add such a node.'),
@@ -88,14 +94,6 @@ const ownRule =
 
 const shown = (path: string) => (pod: KubeObject) => (pod.at(path).exists ? pod.at(path) : undefined);
 
-const hostPortOf = (pod: KubeObject) =>
-  pod
-    .at('spec.containers')
-    .items()
-    .flatMap((container) => container.key('ports').items())
-    .map((port) => port.key('hostPort'))
-    .find((port) => port.exists);
-
 const volumeAffinity: Judge = ({ cluster, pod, clauses }) => {
   const volumes = pinnedVolumesOf(cluster, pod);
   const others = clauses.filter(({ obstacle }) => obstacle === 'capacity').map(({ subject }) => subject);
@@ -114,13 +112,8 @@ export const JUDGES: Partial<Record<Obstacle, Judge>> = {
   selector,
   taint,
   capacity,
+  ports: hostPorts,
   'volume-affinity': volumeAffinity,
-  ports: ownRule(
-    'host-port-taken',
-    'its host port is taken on every node that it could run on',
-    'run no more replicas than there are such nodes, and roll out without a surge,',
-    hostPortOf,
-  ),
   'anti-affinity': ownRule(
     'anti-affinity',
     'anti-affinity keeps it off every node that is left',

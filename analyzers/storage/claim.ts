@@ -5,10 +5,8 @@ import {
   defineAnalyzer,
   irreversible,
   isKind,
-  kubectl,
   problem,
   qualifiedName,
-  readOnly,
   ref,
   reversible,
   symptom,
@@ -27,6 +25,7 @@ import { backUp, verify } from '../advice/change.ts';
 import { collectKinds, describe } from '../advice/collect.ts';
 import { causeFrom, classifyDriverError } from './driver-errors.ts';
 import { classOf } from './drivers.ts';
+import { FIND_PROVISIONER } from './provisioning.ts';
 import { whyUnbound } from './unbound.ts';
 
 export const claimHealth = defineAnalyzer({
@@ -68,7 +67,7 @@ export const claimHealth = defineAnalyzer({
             undefined,
             'Get the classes and the volumes on offer.',
           ),
-          readOnly("Find the provisioner's pods.", kubectl('get', 'pods', '-A', '-o', 'wide')),
+          FIND_PROVISIONER,
         ],
       });
     },

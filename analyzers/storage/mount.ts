@@ -25,8 +25,9 @@ import { collectKinds, describe } from '../advice/collect.ts';
 import { subjectOf, watchPods } from '../advice/workloads.ts';
 import { attachmentErrorOf, attachmentsOf } from './attachment.ts';
 import { whatIsDownBeneath } from './backends.ts';
-import { causeFrom, classifyDriverError, type DriverError } from './driver-errors.ts';
-import { driverOf, driverPart, pluginOn } from './drivers.ts';
+import { causeFrom, type DriverError } from './driver-errors.ts';
+import { driverPart, pluginOn } from './drivers.ts';
+import { diagnose, mountIn } from './mount-messages.ts';
 import { heldElsewhere } from './multi-attach.ts';
 
 const SUMMARY = /^Unable to (attach or )?mount volumes/;
@@ -53,12 +54,11 @@ export const mountFailure = defineAnalyzer({
       const event = events.find(
         (one) => !SUMMARY.test(one.message) && (isRecent(one) || one.message.includes('Multi-Attach')),
       );
-      const claims = claimsUsedBy(cluster, pod);
       const hasOtherTrouble = podEvents(cluster, pod, /^(FailedCreatePodSandBox|NetworkNotReady|FailedMount)$/).some(
         (other) => !events.includes(other) && isRecent(other),
       );
-      if (event || (claims.length > 0 && !hasOtherTrouble))
-        yield* explain(waiting, cluster, pod, claims, event ?? events[0]);
+      if (event || (claimsUsedBy(cluster, pod).length > 0 && !hasOtherTrouble))
+        yield* explain(waiting, cluster, pod, event ?? events[0]);
     },
   },
 });
@@ -67,26 +67,10 @@ function* explain(
   waiting: Problem,
   cluster: Cluster,
   pod: KubeObject,
-  claims: readonly KubeObject[],
   event: KubeEvent | undefined,
 ): Iterable<Finding> {
   const message = event?.message ?? '';
-  const named = /for volume "([\w.-]{1,253})"/.exec(message)?.[1];
-  const volumeOf = (claim: KubeObject) => claim.at('spec.volumeName').string();
-  const claim = claims.find((one) => volumeOf(one) === named) ?? (named ? undefined : claims[0]);
-  const volume = named ?? (claim && volumeOf(claim));
-  const unregistered = /driver name ([\w.-]{1,253}) not found in the list|does not contain driver ([\w.-]{1,253})/.exec(
-    message,
-  );
-  const driver =
-    unregistered?.[1] ??
-    unregistered?.[2] ??
-    cluster
-      .get(ref(Kinds.PersistentVolume, volume ?? ''))
-      ?.at('spec.csi.driver')
-      .string() ??
-    (claim && driverOf(cluster, claim)) ??
-    /external-attacher of ([\w.-]{1,253}) CSI/.exec(message)?.[1];
+  const { claim, volume, driver, isUnregistered } = mountIn(cluster, pod, message);
   const node = nodeNameOf(pod);
   const isAttaching = event?.reason === 'FailedAttachVolume';
   const need = {
@@ -97,21 +81,29 @@ function* explain(
   const failed = attachmentsOf(cluster, volume).find(
     (one) => one.at('spec.nodeName').string() === node && attachmentErrorOf(one),
   );
-  const error = classifyDriverError(message);
+  const diagnosis = diagnose(cluster, event, claim && volume);
   if (volume && message.includes('Multi-Attach')) yield* heldElsewhere(waiting, cluster, pod, volume, need);
   else if (failed) yield because(waiting, problem(failed, 'failing'), need);
   else {
-    const role = isAttaching && !unregistered ? 'attacher' : 'node';
+    const role = isAttaching && !isUnregistered ? 'attacher' : 'node';
     yield* whatIsDownBeneath(waiting, cluster, { ...need, driver, role, volume, node });
-    if (unregistered && driver) yield* noPlugin(waiting, cluster, { ...need, driver, node });
-    else if (error && volume)
-      yield* blameVolume(waiting, cluster, { ...need, volume, error, isPersistent: claim !== undefined });
+    if (isUnregistered && driver) yield* noPlugin(waiting, cluster, { ...need, driver, node });
+    else if (diagnosis && volume) {
+      const { error, source } = diagnosis;
+      yield* blameVolume(waiting, cluster, {
+        ...need,
+        evidence: [source],
+        volume,
+        error,
+        isPersistent: claim !== undefined,
+      });
+    }
   }
   if (!event) return;
   yield deadEnd(waiting, {
     id: 'storage/mount-unexplained',
     rank: 'product',
-    subject: subjectOf(cluster, pod),
+    subject: (claim && volume) ?? subjectOf(cluster, pod),
     title: `pod ${pod.name} ${need.statement}, and the input does not show why`,
     ...need,
     collect: [

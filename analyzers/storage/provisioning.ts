@@ -21,11 +21,13 @@ import { whatIsDownBeneath } from './backends.ts';
 import { causeFrom, classifyDriverError } from './driver-errors.ts';
 import { classOf, driverPart } from './drivers.ts';
 
+export const FIND_PROVISIONER = readOnly("Find the provisioner's pods.", kubectl('get', 'pods', '-A', '-o', 'wide'));
+
 export function* notProvisioned(
   failing: Problem,
   cluster: Cluster,
   claim: KubeObject,
-  driver: string,
+  driver: string | undefined,
   events: readonly KubeEvent[],
 ): Iterable<Finding> {
   const failure = events.find(({ reason }) => reason === 'ProvisioningFailed');
@@ -34,20 +36,24 @@ export function* notProvisioned(
   yield* whatIsDownBeneath(failing, cluster, { driver, role: 'provisioner', statement, evidence });
 
   const error = failure && classifyDriverError(failure.message);
-  const provisioner = driverPart(cluster, driver, 'provisioner');
+  const provisioner = driver && driverPart(cluster, driver, 'provisioner');
   const subject = claim.at('spec.storageClassName').string();
   if (error) yield causeFrom(failing, error, { statement, evidence, subject }, verify(claim, 'the claim is Bound'));
-  else if (provisioner) {
+  else if (provisioner || failure) {
     yield deadEnd(failing, {
       id: 'storage/not-provisioned',
       rank: 'product',
       subject,
-      title: `provisioner ${driver} does not create a volume for it`,
+      title: `${driver ? `provisioner ${driver}` : 'the provisioner'} does not create a volume for claim ${claim.name}`,
       statement,
       evidence,
-      collect: [collectLog(provisioner.workload, "The provisioner's log gives the backend's answer.")],
+      collect: [
+        provisioner
+          ? collectLog(provisioner.workload, "The provisioner's log gives the backend's answer.")
+          : FIND_PROVISIONER,
+      ],
     });
-  } else if (!failure && !events.some(({ reason }) => reason === 'Provisioning'))
+  } else if (driver && !events.some(({ reason }) => reason === 'Provisioning'))
     yield* noProvisioner(failing, cluster, claim, driver, evidence);
 }
 

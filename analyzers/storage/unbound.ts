@@ -38,7 +38,7 @@ export function* whyUnbound(failing: Problem, cluster: Cluster, claim: KubeObjec
   else if (claim.at('spec.volumeName').string() || driver === NO_PROVISIONER || name.string() === '')
     yield* noVolume(failing, cluster, claim, binding);
   else if (name.absent && !driver) yield noClass(failing, cluster, claim, binding);
-  else if (driver) yield* notProvisioned(failing, cluster, claim, driver, events);
+  else yield* notProvisioned(failing, cluster, claim, driver, events);
 }
 
 const provisionerIn = ({ message }: KubeEvent) => /external provisioner ['"]([\w./-]{1,253})['"]/.exec(message)?.[1];
@@ -84,8 +84,8 @@ function noClass(failing: Problem, cluster: Cluster, claim: KubeObject, event: K
     subject: 'claims',
     confidence: event || cluster.listing(Kinds.StorageClass) ? 'proven' : 'likely',
     title: hasDefault
-      ? 'it was created before there was a default StorageClass'
-      : 'it names no StorageClass, and none is the default',
+      ? `claim ${claim.name} was created before there was a default StorageClass`
+      : `claim ${claim.name} names no StorageClass, and none is the default`,
     statement: 'is Pending, and names no class',
     evidence: [event, claim.at('spec')],
     fix: [

@@ -3,6 +3,7 @@ import { autoscalers } from './autoscalers.ts';
 import { workloadAvailability } from './availability.ts';
 import { jobs } from './jobs.ts';
 import { rolloutCautions } from './rollouts.ts';
+import { schedules } from './schedules.ts';
 import { stoppedWorkload } from './stopped.ts';
 
 export const workloadsAnalyzers: readonly Analyzer[] = [
@@ -10,5 +11,6 @@ export const workloadsAnalyzers: readonly Analyzer[] = [
   autoscalers,
   jobs,
   rolloutCautions,
+  schedules,
   stoppedWorkload,
 ];

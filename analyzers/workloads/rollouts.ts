@@ -1,33 +1,75 @@
 import {
+  cause,
   caution,
   defineAnalyzer,
   disruptive,
   isKind,
   kubectl,
   nameOf,
+  note,
   remark,
+  reversible,
   type Cluster,
   type Finding,
   type KubeObject,
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { conditionOf } from '../../src/views/conditions.ts';
+import { lacksPods } from '../../src/views/health.ts';
+import { backUp, verify } from '../advice/change.ts';
 import { isRolling, standingOf } from './standing.ts';
 
 export const rolloutCautions = defineAnalyzer({
   id: 'workloads/rollouts',
-  summary: 'A stuck rollout needs care, whatever holds it up.',
+  summary: 'A rollout is paused, or is stuck and needs care.',
   description:
     'Warns that the old pods of a Deployment are all that serves, and says when a StatefulSet will not replace a ' +
-    'broken pod even after its template has been corrected. Adds to an incident and never starts one.',
+    'broken pod even after its template has been corrected. A paused rollout is a note, unless it leaves the ' +
+    'Deployment without pods.',
+
+  *run(cluster) {
+    for (const deployment of cluster.list(Kinds.Deployment)) {
+      const pause = pauseOf(deployment);
+      if (!pause || !isRolling(deployment)) continue;
+      const claim = { statement: 'is paused, and still runs pods of an earlier template', evidence: [pause] };
+      yield note(deployment, { id: 'workloads/paused', category: 'risk', title: 'Rollouts that are paused', ...claim });
+    }
+  },
+
   explain: {
     *failing(failing, cluster) {
       const workload = failing.detail ? undefined : cluster.get(failing.object);
-      if (workload && isKind(workload, Kinds.Deployment)) yield* mindOldPods(failing, cluster, workload);
+      if (workload && isKind(workload, Kinds.Deployment))
+        yield* [...mindOldPods(failing, cluster, workload), ...blamePause(failing, cluster, workload)];
       if (workload && isKind(workload, Kinds.StatefulSet)) yield* mindStalePod(failing, cluster, workload);
     },
   },
 });
+
+function pauseOf(deployment: KubeObject) {
+  const paused = deployment.at('spec.paused');
+  if (!paused.unknown) return paused.boolean() ? paused : undefined;
+  const progress = conditionOf(deployment, 'Progressing');
+  return progress?.reason === 'DeploymentPaused' ? progress : undefined;
+}
+
+function* blamePause(failing: Problem, cluster: Cluster, deployment: KubeObject): Generator<Finding> {
+  const pause = pauseOf(deployment);
+  if (!pause || !lacksPods(cluster, deployment)) return;
+  yield cause(failing, {
+    id: 'workloads/rollout-paused',
+    title: 'its rollout is paused',
+    statement: 'is paused, so it creates no new ReplicaSet',
+    evidence: [pause],
+    rank: 'fallback',
+    fix: [
+      backUp(deployment),
+      reversible('Find out who paused it and why, and then resume it.', kubectl('rollout', 'resume', deployment)),
+      verify(deployment, 'it becomes ready'),
+    ],
+  });
+}
 
 function* mindOldPods(failing: Problem, cluster: Cluster, deployment: KubeObject): Generator<Finding> {
   const { ready, stall, isShort } = standingOf(cluster, deployment);

@@ -10,11 +10,13 @@ import { DAY, MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf, type Condition } from '../../src/views/conditions.ts';
 import { readyCountOf, refusalsUnder, replicasOf, type Refusal } from '../../src/views/health.ts';
-import { areNodesInFlux, isBrieflyDown, nodeOf } from '../../src/views/nodes.ts';
+import { areNodesInFlux, isBrieflyDown, lostNodesUnder, nodeOf } from '../../src/views/nodes.ts';
 import { perObject } from '../../src/views/per-object.ts';
 import { isOverdue, START_GRACE, troubledSince } from '../../src/views/pod-grace.ts';
+import { isEvicted } from '../../src/views/pod-messages.ts';
 import { hasFailed, troublesOf } from '../../src/views/pod-troubles.ts';
 import { isReady, isTerminating, podsOf } from '../../src/views/pods.ts';
+import { hasDied, LOOP_RESTARTS, restartsOf } from '../../src/views/restarts.ts';
 
 /** Quota frees up and service accounts appear within moments of a rollout's start. */
 const REFUSAL_GRACE = 2 * MINUTE;
@@ -45,16 +47,19 @@ function assess(cluster: Cluster, workload: ObjectRef): Standing {
   const object = cluster.get(workload);
   const pods = podsOf(cluster, workload);
   const { wanted, ready: reported } = object ? replicasOf(object) : {};
-  const readyPods = pods.filter((pod) => isReady(pod) && !isTerminating(pod)).length;
-  // Objects are collected one after another, so the pods may be ahead of the status.
-  const ready = Math.max(reported ?? 0, readyPods);
+  const serving = pods.filter((pod) => isReady(pod) && !isTerminating(pod));
+  // Objects are collected one after another, so the pods may be ahead of the status. Those of a lost node are behind.
+  const current = reported === undefined ? serving : serving.filter((pod) => lostNodesUnder(cluster, pod).length === 0);
+  const ready = Math.max(reported ?? 0, current.length);
   const isShort = wanted !== undefined && reported !== undefined && ready < wanted;
-  const troubled = pods.filter((pod) => troublesOf(pod).length > 0 && !hasFailed(pod));
-  const failed = pods.filter(hasFailed);
+  const isWhole = object ? !isShort && !isRolling(object) : ready > 0;
+  const hasEnded = (pod: KubeObject) => hasFailed(pod) || (isWhole && mayHaveEnded(pod));
+  const troubled = pods.filter((pod) => troublesOf(pod).length > 0 && !hasEnded(pod));
+  const failed = pods.filter(hasEnded);
   // Some collectors keep only the pods that have failed, so with no status to go by, old failures say nothing.
   const isWipedOut = failed.length === pods.length && failed.some((pod) => (troubledSince(pod).age() ?? 0) <= DAY);
   const isUnreplaced = troubled.length === 0 && (object ? isShort : isWipedOut);
-  const recent = failed.filter((pod) => troubledSince(pod).isYoungerThan(3 * START_GRACE));
+  const evicted = failed.filter((pod) => troubledSince(pod).isYoungerThan(3 * START_GRACE) && isEvicted(cluster, pod));
   const waitsForPods = isShort && isKind(workload, Kinds.StatefulSet, Kinds.DaemonSet);
   const progress = object && conditionOf(object, 'Progressing');
   return {
@@ -64,14 +69,21 @@ function assess(cluster: Cluster, workload: ObjectRef): Standing {
     isShort,
     overdue: troubled.filter((pod) => isOverdue(cluster, pod)),
     starting: troubled.filter((pod) => !isOverdue(cluster, pod)),
-    lost: isUnreplaced ? failed : recent.filter(isEvicted).length >= REPEATED_LOSSES ? recent.filter(isEvicted) : [],
+    lost: isUnreplaced ? failed : evicted.length >= REPEATED_LOSSES ? evicted : [],
     lingering: waitsForPods || isRecreated(object, isShort) ? pods.filter((pod) => lingers(cluster, pod)) : [],
     refusals: mayLackPods(object, isShort) ? refusalsUnder(cluster, workload) : [],
     stall: progress?.reason === 'ProgressDeadlineExceeded' ? progress : undefined,
   };
 }
 
-const isEvicted = (pod: KubeObject) => pod.at('status.reason').string() === 'Evicted';
+/** A table prints Error or OOMKilled both between two crashes and for a pod that ended weeks ago and was replaced. */
+function mayHaveEnded(pod: KubeObject): boolean {
+  const container = troublesOf(pod)[0]?.container;
+  if (!container || container.name || !hasDied(container)) return false;
+  const lastRestart = container.status.at('lastState.terminated.finishedAt').age();
+  if (lastRestart !== undefined) return lastRestart > DAY;
+  return (restartsOf(container) ?? 0) < LOOP_RESTARTS && (troubledSince(pod).age() ?? 0) > DAY;
+}
 
 const isRecreated = (object: KubeObject | undefined, isShort: boolean) =>
   isShort && object?.at('spec.strategy.type').string() === 'Recreate';

@@ -12,5 +12,8 @@ export const generatorNameOf = (pod: string): string | undefined => GENERATED_PO
 /** The StatefulSet that a pod of this name would belong to. */
 export const statefulSetNameOf = (pod: string): string | undefined => /^(.+)-\d{1,4}$/.exec(pod)?.[1];
 
+/** A host name without its domain. */
+export const shortName = (host: string): string => host.split('.', 1).join();
+
 /** `apps` for `apps/v1`, and `''` for `v1`. */
 export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));

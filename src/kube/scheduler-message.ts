@@ -9,7 +9,7 @@ const CLAUSES = {
   ports: /free ports/,
   capacity: /Insufficient |Too many pods/,
   'volume-count': /max volume count/,
-  claim: /PersistentVolumeClaim|persistent volumes to bind|enough free storage/i,
+  claim: /PersistentVolumeClaim|persistent volumes to bind|enough free storage|plugin "VolumeBinding"/i,
 } as const;
 
 export type Obstacle = keyof typeof CLAUSES | 'other';

@@ -1,7 +1,8 @@
 import { append, groupBy, type Cluster, type Field, type KubeObject } from '../contract/index.ts';
 import { Kinds } from '../kube/kinds.ts';
+import { shortName } from '../kube/names.ts';
 import { parseQuantity } from '../kube/quantities.ts';
-import { matchesSelector } from '../kube/selectors.ts';
+import { matchesSelector, type Selector } from '../kube/selectors.ts';
 import { all, any, not, type Truth } from '../kube/truth.ts';
 import { isCordoned, nodeOf, outageOf } from './nodes.ts';
 import { isFinished, podsOn } from './pods.ts';
@@ -52,11 +53,18 @@ export function matchesTerms(terms: Field, node: KubeObject): Truth {
       .items()
       .map((term) =>
         all([
-          selects(requirementsAt(term.key('matchExpressions')), node),
+          ...requirementsAt(term.key('matchExpressions')).map((requirement) => meets(node, requirement)),
           matchesSelector(requirementsAt(term.key('matchFields')), () => node.name),
         ]),
       ),
   );
+}
+
+/** A table shows no labels, but a node's host name label is its name, give or take the domain. */
+function meets(node: KubeObject, requirement: Selector[number]): Truth {
+  const { key, operator, values } = requirement;
+  const isPinned = key === 'kubernetes.io/hostname' && operator === 'In';
+  return selects([requirement], node) ?? (isPinned ? values.map(shortName).includes(shortName(node.name)) : undefined);
 }
 
 /** The taints that keep the pod off, other than those which only mirror a cordon or a condition. */

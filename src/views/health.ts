@@ -17,6 +17,7 @@ import { isRecent } from './logs.ts';
 import { childrenOf, isWorkload, workloadOf } from './owners.ts';
 import { hasFailed, troublesOf } from './pod-troubles.ts';
 import { isFinished, isReady, isTerminating, podsOf } from './pods.ts';
+import { isBehindSchedule } from './schedules.ts';
 import { unseenObject } from './unseen-object.ts';
 import { view } from './view.ts';
 
@@ -94,7 +95,7 @@ function refusedSince(attempts: readonly KubeEvent[], controller: KubeObject): M
 
 /** Whether fewer pods exist than the controller wants, ready or not. */
 export function lacksPods(cluster: Cluster, controller: KubeObject): Truth {
-  if (isKind(controller, Kinds.CronJob)) return false;
+  if (isKind(controller, Kinds.CronJob)) return isBehindSchedule(controller);
   if (isKind(controller, Kinds.Job)) {
     const isIdle = ['Complete', 'Failed', 'Suspended'].some((type) => conditionOf(controller, type)?.holds);
     const hasRun = (countAt(controller, 'status.active') ?? 0) + (countAt(controller, 'status.succeeded') ?? 0) > 0;

@@ -56,6 +56,14 @@ export const lostNodes = view((cluster) =>
   cluster.list(Kinds.Node).filter((node) => outageOf(node) && !isBrieflyDown(node)),
 );
 
+/** The lost nodes that a pod is on or, if its node is not shown, may be on. */
+export function lostNodesUnder(cluster: Cluster, pod: KubeObject): readonly KubeObject[] {
+  const lost = lostNodes(cluster);
+  if (lost.length === 0 || pod.at('spec.nodeName').unknown) return lost;
+  const node = nodeOf(cluster, pod);
+  return node && lost.includes(node) ? [node] : [];
+}
+
 /** Whether nodes are being taken out in turn, which leaves pods waiting for longer than usual. */
 export const areNodesInFlux = view((cluster) =>
   cluster.list(Kinds.Node).some((node) => isUpdating(node) || isBrieflyDown(node)),

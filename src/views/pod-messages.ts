@@ -20,6 +20,12 @@ export function podEvents(cluster: Cluster, pod: KubeObject, reasons: RegExp, co
     .reverse();
 }
 
+/** A table often prints how an evicted pod's container ended, and not why. */
+export function isEvicted(cluster: Cluster, pod: KubeObject): boolean {
+  const reason = pod.at('status.reason');
+  return reason.unknown ? podEvents(cluster, pod, /^Evicted$/).length > 0 : reason.string() === 'Evicted';
+}
+
 const saidIn = (event: KubeEvent): Said => ({ text: event.message, source: event });
 
 /** Why a container waits or a pod has not started: its status first, then its events. */

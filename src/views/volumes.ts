@@ -23,10 +23,15 @@ export function claimsOf(pod: KubeObject): { claim: ObjectRef; field: Field }[] 
     });
 }
 
+/** A table does not show a pod's volumes, but a StatefulSet names each claim after its pod. */
+export const claimsNamedAfter = (cluster: Cluster, pod: KubeObject): KubeObject[] =>
+  cluster.list(Kinds.PersistentVolumeClaim, pod.namespace).filter(({ name }) => name.endsWith(`-${pod.name}`));
+
 /** The pod's volumes that only some nodes can reach. */
 export function pinnedVolumesOf(cluster: Cluster, pod: KubeObject): { volume: KubeObject; terms: Field }[] {
-  return claimsOf(pod)
-    .map(({ claim }) => cluster.get(claim)?.at('spec.volumeName').string())
+  const claims = pod.at('spec.volumes').unknown ? claimsNamedAfter(cluster, pod) : claimsUsedBy(cluster, pod);
+  return claims
+    .map((claim) => claim.at('spec.volumeName').string())
     .map((name) => (name ? cluster.get(ref(Kinds.PersistentVolume, name)) : undefined))
     .filter(isDefined)
     .map((volume) => ({ volume, terms: volume.at('spec.nodeAffinity.required.nodeSelectorTerms') }))

@@ -17,7 +17,7 @@ describeAnalyzer(admissionPolicy, {
         'pods "x" is forbidden: unable to validate against any security context constraint: [provider "anyuid": Forbidden: not usable by user or serviceaccount, provider restricted-v2: .containers[0].runAsUser: Invalid value: 999: must be in the ranges: [1000700000, 1000709999]]',
         'admission/scc',
       ),
-      says: 'because of containers[0].runAsUser',
+      says: 'because of runAsUser',
     },
     'a webhook that says no': because(
       'admission webhook "labels.example.com" denied the request: label team is required',

@@ -30,6 +30,17 @@ W0501 10:00:00.200000       1 reflector.go:3] watch ended
 I0501 10:00:00.300000       1 main.go:4] Stopping shutdownHandler...
 `;
 
+const STALE = `$ kubectl get nodes
+NAME   STATUS     ROLES    AGE   VERSION
+w1     NotReady   <none>   90d   v1.30.2
+$ kubectl get statefulsets -n shop
+NAME   READY   AGE
+db     0/1     30d
+$ kubectl get pods -n shop
+NAME   READY   STATUS    RESTARTS   AGE
+db-0   1/1     Running   0          30d
+`;
+
 describeAnalyzer(strandedPods, {
   fires: {
     'a network plug-in, in tables that name no nodes': {
@@ -62,6 +73,11 @@ describeAnalyzer(strandedPods, {
       given: [silentNode('worker-1'), pod('shop/web', waiting('InvalidImageName'))],
       root: 'Pod shop/web',
       incidents: 2,
+    },
+    'a workload whose pod on a lost node still reads Running': {
+      given: [file('paste.txt', STALE)],
+      root: 'Node w1',
+      affects: ['StatefulSet shop/db'],
     },
   },
   quiet: { 'a pod on another node': { given: [silentNode('worker-2'), pod('shop/web', unready())], incidents: 2 } },

@@ -10,6 +10,8 @@ const dying = (...lines) => ({
 });
 const many = (count, line) => Array.from({ length: count }, () => line);
 
+const report = pod('shop/report', crashing());
+
 describeAnalyzer(podCrash, {
   fires: {
     'a bad flag before pages of usage': {
@@ -88,6 +90,31 @@ describeAnalyzer(podCrash, {
     'a log that only warns': {
       ...dying('level=warn msg="error reporting is off"', 'level=info msg=listening'),
       confidence: 'unresolved',
+    },
+    'two programs that cannot reach one host': {
+      given: [
+        web.all,
+        report,
+        log(web.pods[0], [
+          'PSQLException: Connection to pg.example.com:5432 refused.',
+          'Caused by: java.net.ConnectException: Connection refused',
+        ]),
+        log(report, [
+          'OperationalError: connection to server at "pg.example.com" (10.9.0.4), port 5432 failed: Connection refused',
+        ]),
+      ],
+      root: 'Pod shop/web-7d9c8b6f5d-x2k4b',
+      says: 'cannot reach pg.example.com',
+      affects: ['Pod shop/report'],
+    },
+    'two programs that each miss a port of their own pod': {
+      given: [
+        web.all,
+        report,
+        [web.pods[0], report].map((one) => log(one, ['FATAL dial tcp 127.0.0.1:5432: connect: connection refused'])),
+      ],
+      root: 'Pod shop/report',
+      incidents: 2,
     },
   },
   quiet: {

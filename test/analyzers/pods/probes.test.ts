@@ -1,6 +1,6 @@
 import { probes } from '../../../analyzers/pods/probes.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { log } from '../../support/dump.ts';
+import { file, log } from '../../support/dump.ts';
 import { condition, crashing, event, pod, waiting } from '../../support/objects.ts';
 import { container, unready } from '../../support/pod-states.ts';
 
@@ -70,6 +70,24 @@ describeAnalyzer(probes, {
       confidence: 'unresolved',
       says: 'init container wait does not finish',
       collect: '-c wait',
+    },
+    'a program that answers the kill with a code of its own': {
+      given: [
+        pod('shop/web', crashing({ exitCode: 1 })),
+        event(slow, 'Killing', 'Container app failed liveness probe, will be restarted'),
+      ],
+      root: 'Pod shop/web',
+      cause: 'pods/probe-fails',
+    },
+    'a sidecar that outlasts the work, in a table': {
+      given: [
+        file(
+          'paste.txt',
+          '$ kubectl get pods -n ops\nNAME     READY   STATUS     RESTARTS   AGE\nbackup   1/2     NotReady   0          6d\n',
+        ),
+      ],
+      root: 'Pod ops/backup',
+      cause: 'pods/sidecar-outlasts',
     },
   },
   quiet: {

@@ -3,7 +3,7 @@ import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { log } from '../../support/dump.ts';
 import { crashing, deployment, merge, object, pod, waiting } from '../../support/objects.ts';
-import { unready } from '../../support/pod-states.ts';
+import { job, unready } from '../../support/pod-states.ts';
 
 const service = object(Kinds.Service, 'shop/db', { spec: { selector: { app: 'db' }, clusterIP: '10.96.0.44' } });
 const database = (...changes) => [service, deployment('shop/db', [merge({}, ...changes)]).all];
@@ -14,6 +14,11 @@ const waiter = pod('shop/web', waiting('PodInitializing'), {
 const client = pod('shop/web', crashing());
 const complaint = log(client, ["ERROR 2003 (HY000): Can't connect to MySQL server on 'db' (111)"]);
 const DB = 'Pod shop/db-7d9c8b6f5d-x2k4b';
+
+const trace = log(client, [
+  'ConnectionException: Unable to connect to db:5432',
+  'Caused by: java.net.ConnectException: Connection refused',
+]);
 
 describeAnalyzer(waitsFor, {
   fires: {
@@ -34,6 +39,26 @@ describeAnalyzer(waitsFor, {
       ],
       root: 'Pod openshift-kube-scheduler/openshift-kube-scheduler-cp1',
     },
+    'an address above the last exception, and no Services': {
+      given: [client, trace, deployment('shop/db', [waiting('InvalidImageName')]).all],
+      root: DB,
+      chain: ['Pod', 'Deployment', 'Pod'],
+    },
+    'an init container that waits for a Job': {
+      given: [
+        waiter,
+        log(waiter, ['Waiting for job migrate to complete'], { container: 'wait' }),
+        job('shop/migrate', [waiting('InvalidImageName')]).all,
+      ],
+      root: 'Pod shop/migrate-x2k4b',
+      affects: ['Pod shop/web'],
+    },
   },
-  quiet: { 'a Service that is up': { given: [client, complaint, database()], incidents: 1 } },
+  quiet: {
+    'a neighbour with a replica that serves': {
+      given: [client, trace, deployment('shop/db', [{}, waiting('InvalidImageName')]).all],
+      incidents: 2,
+    },
+    'a Service that is up': { given: [client, complaint, database()], incidents: 1 },
+  },
 });

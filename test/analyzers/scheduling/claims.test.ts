@@ -1,7 +1,7 @@
 import { pendingClaims } from '../../../analyzers/scheduling/claims.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { complete } from '../../support/dump.ts';
+import { complete, file } from '../../support/dump.ts';
 import { node, object, pod, unschedulable } from '../../support/objects.ts';
 
 const pending = (message) =>
@@ -20,6 +20,17 @@ const local = object(Kinds.PersistentVolume, 'local-1', {
     },
   },
 });
+
+const TABLES = `$ kubectl get nodes
+NAME            STATUS   ROLES    AGE   VERSION
+other.example   Ready    <none>   90d   v1.30.4
+$ kubectl get pods -n shop
+NAME   READY   STATUS    RESTARTS   AGE
+db-0   0/1     Pending   0          3h
+$ kubectl get pvc -n shop
+NAME        STATUS   VOLUME    CAPACITY   ACCESS MODES   STORAGECLASS   AGE
+data-db-0   Bound    local-1   8Gi        RWO            local          90d
+`;
 
 describeAnalyzer(pendingClaims, {
   fires: {
@@ -44,8 +55,18 @@ describeAnalyzer(pendingClaims, {
       confidence: 'proven',
       avoid: 'empty volume',
     },
+    'a volume on a node that no table lists': {
+      given: [local, file('paste.txt', TABLES)],
+      root: 'PersistentVolume local-1',
+      confidence: 'likely',
+    },
   },
   quiet: {
+    'a volume on a node that a table lists under its full name': {
+      given: [local, file('paste.txt', TABLES.replace('other.example', 'retired.local'))],
+      incidents: 1,
+    },
+
     'a claim that only waits for its pod': {
       given: [
         pending('1 Insufficient cpu'),

@@ -19,6 +19,8 @@ const infra = node('infra-1', {
   spec: { taints: [{ key: 'dedicated', value: 'infra', effect: 'NoSchedule' }] },
 });
 
+const onHostPort = container({ ports: [{ containerPort: 9100, hostPort: 9100 }] });
+
 describeAnalyzer(noFit, {
   fires: {
     'a selector that no node has, however young': {
@@ -64,6 +66,33 @@ describeAnalyzer(noFit, {
       ],
       root: 'Pod kube-system/kube-scheduler-cp1',
       affects: ['Pod shop/web'],
+    },
+    'a device whose plug-in crashes': {
+      given: [pending('ml/train', '2 Insufficient nvidia.com/gpu'), pod('gpu/nvidia-device-plugin-x2k4b', crashing())],
+      root: 'Pod gpu/nvidia-device-plugin-x2k4b',
+      affects: ['Pod ml/train'],
+    },
+    "another vendor's plug-in": {
+      given: [pending('ml/train', '2 Insufficient nvidia.com/gpu'), pod('gpu/sriov-device-plugin-x2k4b', crashing())],
+      root: 'Pod ml/train',
+      incidents: 2,
+    },
+    'a host port that another workload holds': {
+      given: [
+        pending('shop/web', "2 node(s) didn't have free ports for the requested pod ports", onHostPort),
+        pod('mon/exporter', onHostPort),
+      ],
+      root: 'Pod shop/web',
+      says: 'host port 9100 is taken by Pod mon/exporter',
+    },
+    'a selector that a tainted node, which was not collected, may match': {
+      ...because(`1 node(s) had untolerated taint(s), ${SELECTOR}`, 'scheduling/no-node-matches'),
+      confidence: 'likely',
+      collect: 'get nodes',
+    },
+    'nodes that are out of service, and were not collected': {
+      ...because('2 node(s) had untolerated taint {node.kubernetes.io/disk-pressure: }', 'scheduling/unexplained'),
+      says: 'out of service (node.kubernetes.io/disk-pressure)',
     },
   },
   quiet: { 'a minute of waiting for room': { given: [pending('shop/web', '2 Insufficient cpu', created('1m'))] } },

@@ -27,7 +27,7 @@ describeAnalyzer(mountFailure, {
       ],
       root: 'Node worker-2',
       affects: ['Deployment wiki/app'],
-      avoid: 'two writers',
+      avoid: 'force-delete',
     },
     'a rolling update over a ReadWriteOnce volume': {
       given: [rollout.all, boundClaim, event(waiter, 'FailedAttachVolume', MULTI, { last: '3h' })],

@@ -14,6 +14,7 @@ import {
   waiting,
 } from '../../support/objects.ts';
 import { created, unready } from '../../support/pod-states.ts';
+import { file } from '../../support/dump.ts';
 
 const short = (...changes) => deployment('shop/web', [{}, {}], { status: { readyReplicas: 1 } }, ...changes).deployment;
 const deadline = condition('Progressing', false, {
@@ -25,6 +26,18 @@ const database = object(Kinds.StatefulSet, 'shop/db', {
   status: { replicas: 1, updatedReplicas: 1 },
 });
 const POD = 'Pod shop/web-7d9c8b6f5d-x2k4b';
+
+const TABLE = `$ kubectl get pods -n shop
+NAME                   READY   STATUS      RESTARTS      AGE
+web-7d9c8b6f5d-z2k4z   1/1     Running     0             2m
+`;
+const beside = (cells) => file('paste.txt', `${TABLE}web-7d9c8b6f5d-x2k4b   ${cells}\n`);
+const lost = ['b', 'c', 'd'].map((letter) => `web-7d9c8b6f5d-x2k4${letter}`);
+const CHURN = `${TABLE}${lost.map((name) => `${name}   0/1     Error       0             15m`).join('\n')}
+$ kubectl get events -n shop
+LAST SEEN   TYPE      REASON    OBJECT                     MESSAGE
+${lost.map((name) => `9m          Warning   Evicted   pod/${name}   Usage of EmptyDir volume "cache" exceeds the limit "1Gi".`).join('\n')}
+`;
 
 describeAnalyzer(workloadAvailability, {
   fires: {
@@ -65,8 +78,21 @@ describeAnalyzer(workloadAvailability, {
       given: [short({ status: { conditions: [condition('Progressing', true, { lastUpdateTime: ago('1m') })] } })],
       note: 'workloads/rolling-out',
     },
+    'a row that says OOMKilled of a young pod': { given: [beside('0/1     OOMKilled   2             9m')], root: POD },
+    'evictions that only events tell from crashes': {
+      given: [file('paste.txt', CHURN)],
+      root: POD,
+      cause: 'pods/storage-limit',
+    },
   },
   quiet: {
+    'a row that says OOMKilled of an old pod with a successor': {
+      given: [beside('0/1     OOMKilled   1             21d')],
+    },
+    'a row that says Error of a pod that last restarted weeks ago': {
+      given: [beside('0/1     Error       9 (20d ago)   21d')],
+    },
+
     'scaled to zero': { given: deployment('shop/web', []).all },
     'a status that lags behind its pods': {
       given: deployment('shop/web', [{}, {}], { status: { readyReplicas: 1 } }).all,

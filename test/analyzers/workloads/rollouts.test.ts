@@ -12,6 +12,8 @@ const member = (revision) =>
     metadata: { labels: { 'controller-revision-hash': revision } },
   });
 
+const paused = { spec: { paused: true } };
+
 describeAnalyzer(rolloutCautions, {
   fires: {
     'old pods that still serve': {
@@ -24,6 +26,16 @@ describeAnalyzer(rolloutCautions, {
       given: [set, member('db-2')],
       root: 'Pod shop/db-0',
       fix: 'delete pod/db-0',
+    },
+    'a paused rollout': {
+      given: deployment('shop/web', [{}], paused, { status: { updatedReplicas: 0 } }).all,
+      note: 'workloads/paused',
+    },
+    'a Deployment that was paused before it had pods': {
+      given: [deployment('shop/web', [], paused, { spec: { replicas: 2 } }).deployment],
+      root: 'Deployment shop/web',
+      cause: 'workloads/rollout-paused',
+      fix: 'rollout resume',
     },
   },
   quiet: { 'a pod of the present template': { given: [set, member('db-3')], incidents: 1 } },
