@@ -30,12 +30,19 @@ export const RECOVERING: CephCheck = {
 /** Nearest to a cause first. */
 const CHECKS: readonly CephCheck[] = [
   {
-    pattern: /^(OSD_FULL|POOL_FULL|OSD_BACKFILLFULL|PG_(BACKFILL|RECOVERY)_FULL)$/,
+    pattern: /^(OSD_FULL|POOL_FULL|PG_RECOVERY_FULL)$/,
     id: 'full',
     title: 'Ceph is full',
     remedy:
       'Add OSDs, or delete snapshots and volumes that are no longer needed. Raise the full ratio only by a little, and only for as long as that takes.',
     blocksIo: true,
+  },
+  {
+    pattern: /^(OSD_BACKFILLFULL|PG_BACKFILL_FULL)$/,
+    id: 'too-full-to-recover',
+    title: 'Ceph is too full to restore every copy of its data',
+    remedy:
+      'Add OSDs, or delete snapshots and volumes that are no longer needed. Clients can still write, until it is full.',
   },
   {
     pattern: /^OSD_(\w+_)?DOWN$/,

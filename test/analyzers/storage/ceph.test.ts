@@ -67,6 +67,12 @@ describeAnalyzer(cephHealth, {
       given: [node('worker-1', cordoned('25m'), working), osd(1), blocking, recovering],
       note: 'storage/ceph-warning',
     },
+    'a cluster that is too full to recover still serves': {
+      given: [ceph('HEALTH_WARN', ['OSD_BACKFILLFULL'])],
+      root: 'CephCluster rook-ceph/main',
+      cause: 'storage/ceph-too-full-to-recover',
+      severity: 'major',
+    },
   },
   quiet: {
     housekeeping: { given: [ceph('HEALTH_WARN', ['RECENT_CRASH'])] },
