@@ -49,15 +49,34 @@ export function changedConfigOf(cluster: Cluster, poolName: string | undefined) 
   return newest && { config: newest, confidence: 'likely' as const };
 }
 
-export function* badConfigBehind(stuck: Problem, cluster: Cluster, { node, evidence }: Degradation): Iterable<Finding> {
-  const pool = poolNameOf(cluster, node);
-  yield* blameConfig(stuck, changedConfigOf(cluster, pool), {
+/** The reasons of a node's daemon that blame what it was asked to do, and not the node. */
+const REJECTIONS = [
+  {
     id: 'updates/unreconcilable',
-    subject: `pool ${pool ?? ''}`,
+    pattern: /can't reconcile config|Unreconcilable/i,
     effect: 'is Unreconcilable',
     fault: 'asks for a change that cannot be applied to a running node',
-    evidence,
-  });
+  },
+  {
+    id: 'updates/unit-failed',
+    pattern: /error (?:en|dis)abling unit|Failed to enable unit/,
+    effect: 'is degraded',
+    fault: 'names a systemd unit that cannot be set up',
+  },
+  {
+    id: 'updates/extension-unknown',
+    pattern: /invalid extensions found/,
+    effect: 'is degraded',
+    fault: 'asks for an extension that does not exist',
+  },
+];
+
+export function badConfigBehind(stuck: Problem, cluster: Cluster, { node, reason, evidence }: Degradation): Finding[] {
+  const rejection = REJECTIONS.find(({ pattern }) => pattern.test(reason));
+  if (!rejection) return [];
+  const pool = poolNameOf(cluster, node);
+  const accusation = { ...rejection, subject: `pool ${pool ?? ''}`, evidence };
+  return [...blameConfig(stuck, changedConfigOf(cluster, pool), accusation)];
 }
 
 interface Accusation {

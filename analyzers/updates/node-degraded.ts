@@ -3,13 +3,16 @@ import {
   cause,
   deadEnd,
   defineAnalyzer,
+  disruptive,
   focusOn,
   isKind,
   kubectl,
   problem,
   readOnly,
   ref,
+  reversible,
   symptom,
+  type Advice,
   type Cluster,
   type Finding,
   type Problem,
@@ -22,14 +25,15 @@ import {
   daemonOn,
   daemonVerdict,
   degradations,
-  isDrainFailure,
+  hasOwnFault,
   MCO_NAMESPACE,
   mcoField,
+  missingConfigOf,
   type Degradation,
 } from '../../src/views/machine-config.ts';
 import { collectLog, collectNamespace, collectObject } from '../advice/collect.ts';
 import { badConfigBehind } from './bad-config.ts';
-import { NODE_FAULTS } from './node-faults.ts';
+import { NODE_FAULTS, onHost } from './node-faults.ts';
 
 export const nodeDegraded = defineAnalyzer({
   id: 'updates/node-degraded',
@@ -55,10 +59,9 @@ export const nodeDegraded = defineAnalyzer({
     *'update-stuck'(stuck, cluster) {
       if (!isKind(stuck.object, Kinds.Node)) return;
       const degradation = degradations(cluster).get(stuck.object.name);
-      const reasons =
-        degradation && !isDrainFailure(degradation) ? [...explainReason(stuck, cluster, degradation)] : [];
+      const reasons = degradation && hasOwnFault(degradation) ? [...explainReason(stuck, cluster, degradation)] : [];
       yield* reasons.length > 0 ? reasons : whatItWaitsFor(stuck, cluster);
-      yield unknownReason(stuck, cluster, degradation);
+      yield* unknownReason(stuck, cluster, degradation);
     },
   },
 });
@@ -67,7 +70,7 @@ const VERIFY = readOnly('Check that no pool counts a degraded machine.', kubectl
 
 function* explainReason(stuck: Problem, cluster: Cluster, degradation: Degradation): Iterable<Finding> {
   const { node, reason, evidence } = degradation;
-  const missing = /"(rendered-[\w.-]{1,253})" not found/.exec(reason)?.[1];
+  const missing = missingConfigOf(degradation);
   if (missing) {
     yield because(stuck, problem(ref(Kinds.MachineConfig, missing), 'missing'), {
       statement: `is degraded, because it needs ${missing} to work out what to change`,
@@ -75,13 +78,15 @@ function* explainReason(stuck: Problem, cluster: Cluster, degradation: Degradati
     });
     return;
   }
-  if (/can't reconcile config|Unreconcilable/i.test(reason)) {
-    yield* badConfigBehind(stuck, cluster, degradation);
+  const rejected = badConfigBehind(stuck, cluster, degradation);
+  if (rejected.length > 0) {
+    yield* rejected;
     return;
   }
   const fault = NODE_FAULTS.find(({ pattern }) => pattern.test(reason));
   if (!fault) return;
   const [matched = '', what = ''] = fault.pattern.exec(reason) ?? [];
+  const name = node.inferred ? '<node>' : node.name;
   yield cause(stuck, {
     id: fault.id,
     subject: what || 'nodes',
@@ -89,9 +94,23 @@ function* explainReason(stuck: Problem, cluster: Cluster, degradation: Degradati
     title: fault.title(what),
     statement: `is degraded: ${fault.title(what)}`,
     evidence: [focusOn(evidence, what || matched)],
-    fix: [...fault.fix(node.inferred ? '<node>' : node.name, what), VERIFY],
+    fix: [...fault.fix(name, what), ...(fault.forceWhen ? force(cluster, name, fault.forceWhen) : []), VERIFY],
     avoid: fault.avoid,
   });
+}
+
+/** The force file starts a drain, so it is of no use on a node that cannot be drained. */
+function force(cluster: Cluster, node: string, when: string): Advice[] {
+  const drain = drains(cluster).get(node);
+  if (drain && isStuck(cluster, drain))
+    return [readOnly('Clear what blocks the drain of this node: the daemon writes no file until the drain is over.')];
+  return [
+    readOnly('Before forcing anything, see that no budget would block the drain.', kubectl('get', 'pdb', '-A')),
+    disruptive(
+      `${when}, have the daemon apply the whole config again. This drains and reboots the node.`,
+      onHost(node, 'touch', '/run/machine-config-daemon-force'),
+    ),
+  ];
 }
 
 function* whatItWaitsFor(stuck: Problem, cluster: Cluster): Iterable<Finding> {
@@ -108,23 +127,32 @@ function* whatItWaitsFor(stuck: Problem, cluster: Cluster): Iterable<Finding> {
   }
 }
 
-function unknownReason(stuck: Problem, cluster: Cluster, degradation: Degradation | undefined): Finding {
-  const daemon = daemonOn(cluster, stuck.object.name);
+function* unknownReason(stuck: Problem, cluster: Cluster, degradation: Degradation | undefined): Iterable<Finding> {
+  const node = stuck.object;
+  const daemon = daemonOn(cluster, node.name);
   const why = "The daemon's log says at which step the update stops.";
-  return deadEnd(stuck, {
+  const collect = [
+    ...(node.inferred ? [] : [collectObject(node, "The node's annotations give its state and its last error.")]),
+    daemon
+      ? collectLog(daemon, why, { container: 'machine-config-daemon' })
+      : collectNamespace(cluster, MCO_NAMESPACE, why),
+  ];
+  const evidence = [degradation?.evidence];
+  yield deadEnd(stuck, {
     id: 'updates/node-stuck',
-    title: degradation?.reason
-      ? `the machine-config daemon of ${stuck.object.name} reports an error`
-      : `node ${stuck.object.name} does not finish its update, and the input does not show why`,
+    title: `node ${node.name} does not finish its update, and the input does not show why`,
     statement: degradation ? 'is degraded' : 'has not finished its update',
-    evidence: [degradation?.evidence],
-    collect: [
-      ...(stuck.object.inferred
-        ? []
-        : [collectObject(stuck.object, "The node's annotations give its state and its last error.")]),
-      daemon
-        ? collectLog(daemon, why, { container: 'machine-config-daemon' })
-        : collectNamespace(cluster, MCO_NAMESPACE, why),
-    ],
+    evidence,
+    collect,
+  });
+  if (!degradation || !hasOwnFault(degradation)) return;
+  yield cause(stuck, {
+    id: 'updates/daemon-error',
+    rank: 'fallback',
+    title: `the machine-config daemon of ${node.name} stops on an error`,
+    statement: 'is degraded: its daemon stops on an error',
+    evidence,
+    fix: [reversible('Put right what the quoted error complains of. The daemon retries by itself.'), VERIFY],
+    collect,
   });
 }

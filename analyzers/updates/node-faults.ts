@@ -7,19 +7,13 @@ export interface NodeFault {
   readonly pattern: RegExp;
   readonly title: (what: string) => string;
   readonly fix: (node: string, what: string) => Advice[];
+  /** Opens the step that creates the force file, for the faults that it can mend. */
+  readonly forceWhen?: string;
   readonly avoid?: readonly Advice[];
 }
 
 export const onHost = (node: string, ...argv: string[]) =>
   command('oc', 'debug', `node/${node}`, '--', 'chroot', '/host', ...argv);
-
-const force = (node: string, when: string): Advice[] => [
-  readOnly('Before forcing anything, see that no budget would block the drain.', kubectl('get', 'pdb', '-A')),
-  disruptive(
-    `${when}, have the daemon apply the whole config again. This drains and reboots the node.`,
-    onHost(node, 'touch', '/run/machine-config-daemon-force'),
-  ),
-];
 
 const keepCopy = (node: string, path: string) =>
   reversible(
@@ -27,10 +21,10 @@ const keepCopy = (node: string, path: string) =>
     onHost(node, 'cp', '-a', '--', path, '/var/tmp/'),
   );
 
-const restore = (node: string, step: string): Advice[] => [
-  reversible(`${step} The daemon notices without a reboot. A change that is wanted belongs in a MachineConfig.`),
-  ...force(node, 'Only if that does not clear it'),
-];
+const restore = (step: string): Advice =>
+  reversible(`${step} The daemon notices without a reboot. A change that is wanted belongs in a MachineConfig.`);
+
+const IF_STILL_DEGRADED = 'Only if that does not clear it';
 
 const DO_NOT_DELETE = [
   disruptive(
@@ -48,8 +42,9 @@ export const NODE_FAULTS: readonly NodeFault[] = [
     title: (path) => `${path} no longer matches its MachineConfig`,
     fix: (node, path) => [
       keepCopy(node, path),
-      ...restore(node, 'Restore its content from the rendered MachineConfig, or from a healthy node of the pool.'),
+      restore('Restore its content from the rendered MachineConfig, or from a healthy node of the pool.'),
     ],
+    forceWhen: IF_STILL_DEGRADED,
     avoid: DO_NOT_DELETE,
   },
   {
@@ -58,16 +53,19 @@ export const NODE_FAULTS: readonly NodeFault[] = [
     title: (path) => `the mode of ${path} no longer matches its MachineConfig`,
     fix: (node, path) => [
       readOnly('Note its present mode.', onHost(node, 'stat', '--', path)),
-      ...restore(node, 'Use chmod to give it the mode that the message expects.'),
+      restore('Use chmod to give it the mode that the message expects.'),
     ],
+    forceWhen: IF_STILL_DEGRADED,
     avoid: DO_NOT_DELETE,
   },
   {
     id: 'updates/config-drift',
     pattern: /could not stat file:? "?(\/[^"\s]{1,300})/,
     title: (path) => `${path}, which a MachineConfig manages, was deleted`,
-    fix: (node) =>
-      restore(node, 'Put it back, with its mode, from the rendered MachineConfig or from a healthy node of the pool.'),
+    fix: () => [
+      restore('Put it back, with its mode, from the rendered MachineConfig or from a healthy node of the pool.'),
+    ],
+    forceWhen: IF_STILL_DEGRADED,
     avoid: [disruptive('Do not reboot the node while the file is missing: it may be needed to start.')],
   },
   {
@@ -80,8 +78,8 @@ export const NODE_FAULTS: readonly NodeFault[] = [
         'See why the new image was not finalised at the last shutdown.',
         onHost(node, 'journalctl', '-b', '-1', '-u', 'ostree-finalize-staged'),
       ),
-      ...force(node, 'Once that is mended'),
     ],
+    forceWhen: 'Once that is mended',
   },
   {
     id: 'updates/node-disk-full',
@@ -109,7 +107,7 @@ export const NODE_FAULTS: readonly NodeFault[] = [
   },
   {
     id: 'updates/os-update-failed',
-    pattern: /rpm-ostree|failed to update OS/,
+    pattern: /rpm-ostree|failed to update OS/i,
     title: () => 'rpm-ostree fails on the node',
     fix: (node) => [
       readOnly(
@@ -117,21 +115,7 @@ export const NODE_FAULTS: readonly NodeFault[] = [
         onHost(node, 'rpm-ostree', 'status', '-v'),
       ),
       reversible(
-        'Undo the local change, or correct the extension or kernel argument, that the message names. The daemon retries by itself.',
-      ),
-    ],
-  },
-  {
-    id: 'updates/unit-failed',
-    pattern: /error (?:en|dis)abling units?|Failed to (?:enable|restart|reload) /i,
-    title: () => 'a systemd unit that a MachineConfig names cannot be set up',
-    fix: () => [
-      readOnly(
-        'Find the MachineConfig that names the unit: most likely the newest.',
-        kubectl('get', 'machineconfigs', '--sort-by=.metadata.creationTimestamp'),
-      ),
-      disruptive(
-        'Correct that MachineConfig where it is maintained. The pool then rolls out again, rebooting its nodes.',
+        'Mend what the message names: a local change, an extension, a kernel argument or the image. The daemon retries by itself.',
       ),
     ],
   },
@@ -139,7 +123,8 @@ export const NODE_FAULTS: readonly NodeFault[] = [
     id: 'updates/config-drift',
     pattern: /unexpected on-disk state|config drift/i,
     title: () => "the node's disk no longer matches its MachineConfig",
-    fix: (node) => restore(node, 'Undo the change that the message names.'),
+    fix: () => [restore('Undo the change that the message names.')],
+    forceWhen: IF_STILL_DEGRADED,
     avoid: DO_NOT_DELETE,
   },
 ];

@@ -19,6 +19,7 @@ import { isFailing } from '../../src/views/health.ts';
 import {
   daemonOn,
   degradations,
+  hasOwnFault,
   isBehind,
   isPaused,
   isUpdating,
@@ -42,8 +43,11 @@ export interface Holdup extends Claim {
 
 export function isPauseForgotten(cluster: Cluster, pool: KubeObject): boolean {
   if (!isPaused(pool) || !isBehind(pool)) return false;
-  const isUpgrading = cluster.list(Kinds.ClusterVersion).some((version) => conditionOf(version, 'Progressing')?.holds);
-  // An upgrade waits for the control plane's pool, and goes past the others.
+  // An upgrade waits for the control plane's pool. It goes past the others, which are often unpaused only afterwards.
+  const isUpgrading = cluster
+    .list(Kinds.ClusterVersion)
+    .map((version) => conditionOf(version, 'Progressing'))
+    .some((progress) => progress?.holds === true || progress?.since.isYoungerThan(PLANNED_PAUSE));
   const patience = pool.name === 'master' ? HOUR : PLANNED_PAUSE;
   return (pool.name === 'master' || !isUpgrading) && !conditionOf(pool, 'Updated')?.since.isYoungerThan(patience);
 }
@@ -55,7 +59,7 @@ export const isTroubled = (cluster: Cluster, pool: KubeObject): boolean =>
 
 export function holdupsOf(cluster: Cluster, target: ObjectRef): Holdup[] {
   const nodes = nodesOfPool(cluster, target.name);
-  const stuck = nodes.flatMap((node) => stuckNode(cluster, node) ?? []);
+  const stuck = nodes.flatMap((node) => holdupsOn(cluster, node));
   const pool = cluster.get(target);
   if (stuck.length > 0 || !pool || !isBehind(pool) || isPaused(pool)) return stuck;
   const seen = nodes.map((node) => cluster.get(node)).filter(isDefined);
@@ -63,22 +67,26 @@ export function holdupsOf(cluster: Cluster, target: ObjectRef): Holdup[] {
   return isIdle ? whyIdle(cluster, pool, seen) : [];
 }
 
-export function stuckNode(cluster: Cluster, target: ObjectRef): Holdup | undefined {
+export const stuckNode = (cluster: Cluster, target: ObjectRef): Holdup | undefined => holdupsOn(cluster, target)[0];
+
+/** A node can be degraded for one reason and fail to drain for another, as after a force file meant to mend drift. */
+function holdupsOn(cluster: Cluster, target: ObjectRef): Holdup[] {
   const holdup = (state: Problem['state'], ...evidence: Claim['evidence']) => ({
     problem: problem(target, state),
     statement: `waits for node ${target.name}`,
     evidence,
   });
   const drain = drains(cluster).get(target.name);
+  const undrained = drain && drain.by !== 'machine' && isStuck(cluster, drain) ? [holdup('cannot-drain')] : [];
+  const degradation = degradations(cluster).get(target.name);
+  if (degradation) return [holdup('update-stuck'), ...(hasOwnFault(degradation) ? undrained : [])];
   const node = cluster.get(target);
-  if (degradations(cluster).has(target.name)) return holdup('update-stuck');
-  if (drain && drain.by !== 'machine' && isStuck(cluster, drain)) return holdup('cannot-drain');
-  if (!node || !isUpdating(node)) return undefined;
+  if (undrained.length > 0 || !node || !isUpdating(node)) return undrained;
   const daemon = daemonOn(cluster, node.name);
   const isDown = isFailing(cluster, node)
     ? hasLongBeenDown(node)
     : daemon && isFailing(cluster, daemon) && hasLongBeenDown(daemon);
-  return isDown ? holdup('update-stuck', mcoField(node, 'desiredConfig')) : undefined;
+  return isDown ? [holdup('update-stuck', mcoField(node, 'desiredConfig'))] : [];
 }
 
 /** A reboot looks the same, so this needs a time that proves it. */

@@ -1,15 +1,19 @@
 import {
   because,
   cause,
+  caution,
   command,
   defineAnalyzer,
   disruptive,
   problem,
   readOnly,
+  ref,
   reversible,
   symptom,
   type Advice,
   type Cluster,
+  type Finding,
+  type ObjectRef,
   type Problem,
 } from '../../src/contract/index.ts';
 import { MINUTE } from '../../src/kube/durations.ts';
@@ -20,6 +24,11 @@ import { kubeletSkews, operatorsBlockingUpgrade } from '../../src/views/upgrades
 
 /** Time to download and verify a release. */
 const GRACE = 10 * MINUTE;
+
+const DO_NOT_FORCE = disruptive(
+  'Do not use oc adm upgrade --force: it skips the signature check and every precondition.',
+);
+const CHECK = readOnly('Check that the upgrade has started.', command('oc', 'adm', 'upgrade'));
 
 interface Refusal {
   readonly id: string;
@@ -91,41 +100,49 @@ export const releaseRefused = defineAnalyzer({
       });
 
       const refusal = REFUSALS.find(({ pattern }) => pattern.test(`${accepted.reason} ${accepted.message}`));
-      const blockers = refusal?.id === 'updates/precondition-failed' ? operatorsBlockingUpgrade(cluster) : [];
-      const avoid = [
-        disruptive('Do not use oc adm upgrade --force: it skips the signature check and every precondition.'),
-      ];
-      const check = readOnly('Check that the upgrade has started.', command('oc', 'adm', 'upgrade'));
-      if (refusal) yield cause(refused, { ...refusal, ...claim, fix: [refusal.fix, check], avoid });
-      for (const { operator, condition } of blockers) {
+      if (refusal) yield cause(refused, { ...refusal, ...claim, fix: [refusal.fix, CHECK] });
+      yield caution(refused, { avoid: [DO_NOT_FORCE] });
+      if (refusal?.id !== 'updates/precondition-failed') continue;
+      for (const { operator, condition } of objectors(cluster, accepted)) {
         const blocking = problem(operator, 'holding', 'upgrade');
         yield because(refused, blocking, claim);
-        for (const deeper of behind(cluster, condition))
-          yield because(blocking, deeper, { statement: 'is not Upgradeable', evidence: [condition] });
-        yield cause(blocking, {
-          id: 'updates/operator-not-upgradeable',
-          title: `operator ${operator.name} forbids the next minor upgrade`,
-          statement: 'is not Upgradeable',
-          evidence: [condition],
-          fix: [
-            reversible("Do what the operator's Upgradeable condition asks for. The upgrade then starts by itself."),
-            check,
-          ],
-          avoid,
-        });
+        yield* explainObjection(blocking, cluster, condition);
       }
     }
   },
 });
 
+/** The operators that are not Upgradeable. Where none was collected, the refusal passes on what they said. */
+function objectors(cluster: Cluster, refusal: Condition): { operator: ObjectRef; condition: Condition }[] {
+  const seen = operatorsBlockingUpgrade(cluster);
+  if (seen.length > 0) return seen;
+  const named = [...refusal.message.matchAll(/Cluster operator ([a-z0-9-]{1,63}) should not be upgraded/g)];
+  return named.map(([, name = '']) => ({ operator: ref(Kinds.ClusterOperator, name), condition: refusal }));
+}
+
+function* explainObjection(blocking: Problem, cluster: Cluster, condition: Condition): Iterable<Finding> {
+  const claim = { statement: 'is not Upgradeable', evidence: [condition] };
+  for (const deeper of behind(cluster, condition)) yield because(blocking, deeper, claim);
+  yield cause(blocking, {
+    id: 'updates/operator-not-upgradeable',
+    title: `operator ${blocking.object.name} forbids the next minor upgrade`,
+    ...claim,
+    fix: [
+      reversible("Do what the operator's Upgradeable condition asks for. The upgrade then starts by itself."),
+      CHECK,
+    ],
+  });
+}
+
 /** The reasons for Upgradeable=False that are faults of other objects. */
-function behind(cluster: Cluster, { reason }: Condition): Problem[] {
-  if (reason.includes('DegradedPool'))
+function behind(cluster: Cluster, { reason, message }: Condition): Problem[] {
+  const said = `${reason} ${message}`;
+  if (said.includes('DegradedPool'))
     return cluster
       .list(Kinds.MachineConfigPool)
       .filter(poolDegradedCondition)
       .map((pool) => problem(pool, 'update-stuck'));
-  if (!reason.includes('KubeletMinorVersion')) return [];
+  if (!said.includes('KubeletMinorVersion')) return [];
   return kubeletSkews(cluster)
     .filter(({ lag }) => lag !== 0)
     .map(({ node }) => problem(node, 'unsupported'));

@@ -1,6 +1,6 @@
 import { cause, defineAnalyzer, disruptive, isKind, kubectl, readOnly, reversible } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { degradations } from '../../src/views/machine-config.ts';
+import { degradations, missingConfigOf } from '../../src/views/machine-config.ts';
 import { backUp } from '../advice/change.ts';
 
 export const renderedConfig = defineAnalyzer({
@@ -12,7 +12,7 @@ export const renderedConfig = defineAnalyzer({
     *missing(missing, cluster) {
       const { name } = missing.object;
       if (!isKind(missing.object, Kinds.MachineConfig)) return;
-      const report = [...degradations(cluster).values()].find(({ reason }) => reason.includes(`"${name}" not found`));
+      const report = [...degradations(cluster).values()].find((one) => missingConfigOf(one) === name);
       if (!report) return;
       const { node, evidence } = report;
       yield cause(missing, {

@@ -71,6 +71,16 @@ export interface Degradation {
 export const isDrainFailure = ({ reason }: Degradation): boolean =>
   /failed to drain node|error when (evicting|waiting for) pod/.test(reason);
 
+/** The daemon gives a reason, and it is not the drain. */
+export const hasOwnFault = (degradation: Degradation): boolean =>
+  degradation.reason !== '' && !isDrainFailure(degradation);
+
+export const missingConfigOf = ({ reason }: Degradation): string | undefined =>
+  /missing MachineConfig (rendered-[\w-]{1,253})|"(rendered-[\w.-]{1,253})" not found/
+    .exec(reason)
+    ?.slice(1)
+    .find(isDefined);
+
 /** By node name. The node's own annotation comes first, then its pool's summary, then its daemon's log. */
 export const degradations = view((cluster): ReadonlyMap<string, Degradation> => {
   const hearsay = [...cluster.list(Kinds.MachineConfigPool).flatMap(reportedByPool), ...reportedByDaemons(cluster)];
@@ -96,7 +106,7 @@ function reportedByPool(pool: KubeObject): Degradation[] {
   return condition.message.split(/\bNode (?=[\w.-]{1,253} is reporting: )/).flatMap((part) => {
     const name = /^([\w.-]+) is reporting: /.exec(part)?.[1];
     if (!name) return [];
-    const evidence = { cite: () => condition.cite(name) };
+    const evidence = { cite: (focus = name) => condition.cite(focus) };
     return { node: ref(Kinds.Node, name), reason: unescaped(part), evidence, pool: pool.name };
   });
 }

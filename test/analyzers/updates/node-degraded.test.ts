@@ -47,8 +47,9 @@ describeAnalyzer(nodeDegraded, {
       'updates/os-image-pull',
     ),
     'a full disk': reporting('error running rpm-ostree rebase: No space left on device', 'updates/node-disk-full'),
-    'a reason that is new to us': reporting('the moon is in the wrong phase', 'updates/node-stuck', {
-      confidence: 'unresolved',
+    'a reason that is new to us': reporting('the moon is in the wrong phase', 'updates/daemon-error', {
+      confidence: 'likely',
+      collect: 'machine-config',
       says: 'wrong phase',
     }),
     "a node that only the pool's message names": {
@@ -75,6 +76,27 @@ describeAnalyzer(nodeDegraded, {
       given: [node('worker-1', cordoned(), degraded(`${DRIFT}: content mismatch for file "/etc/hosts"`)), pinnedLedger],
       root: 'Node worker-1',
       incidents: 2,
+    },
+    'an OS update that gives up, as newer daemons word it': reporting(
+      'Failed to update OS to registry.example.com/os@sha256:aa after retries: timed out waiting for the condition',
+      'updates/os-update-failed',
+    ),
+    'a unit that does not exist leads to the config that names it': {
+      given: [
+        node(
+          'worker-1',
+          degraded('error enabling units: Failed to enable unit: Unit file backup.timer does not exist.'),
+        ),
+        merge(degradedPool, { spec: sources('00-worker', '60-backup'), status: sources('00-worker') }),
+      ],
+      root: 'MachineConfig 60-backup',
+      cause: 'updates/unit-failed',
+    },
+    'an extension that does not exist': reporting('invalid extensions found: [htop]', 'updates/extension-unknown'),
+    'a rendered config that is called missing': {
+      given: [node('worker-1', degraded('missing MachineConfig rendered-worker-0a1'))],
+      root: 'MachineConfig rendered-worker-0a1',
+      cause: 'updates/rendered-config-missing',
     },
   },
   quiet: {

@@ -1,7 +1,7 @@
 import { poolHealth } from '../../../analyzers/updates/pool.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { cordoned, degradedPool, done, notReady, pool, working } from '../../support/drains.ts';
+import { cordoned, degradedPool, done, notReady, pasted, pool, working } from '../../support/drains.ts';
 import { merge, node, object } from '../../support/objects.ts';
 
 const updating = pool({ Updating: '' });
@@ -47,6 +47,17 @@ describeAnalyzer(poolHealth, {
       note: 'updates/pool-updating',
     },
     'a pause for a maintenance window': { given: [paused('3h')], note: 'updates/pool-paused' },
+    'a pause through an upgrade that has only just ended': {
+      given: [
+        paused('3d'),
+        pasted(
+          '$ oc get clusterversion',
+          'NAME      VERSION   AVAILABLE   PROGRESSING   SINCE   STATUS',
+          'version   4.16.3    True        False         2h      Cluster version is 4.16.3',
+        ),
+      ],
+      note: 'updates/pool-paused',
+    },
   },
   quiet: {
     'a cordon that leaves room': {
