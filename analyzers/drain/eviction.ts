@@ -101,9 +101,10 @@ function* linkToSiblings(refused: Problem, cluster: Cluster, { pod, evidence }: 
 function* overlap(refused: Problem, { attempt, eviction }: Blocker, budgets: readonly Budget[]): Iterable<Finding> {
   const names = listed(budgets.map(({ object }) => object.name));
   const age = ({ object }: Budget) => object.at('metadata.creationTimestamp').age() ?? 0;
-  const [newest] = budgets.toSorted((a, b) => age(a) - age(b));
-  if (!newest) return;
+  const [newest, next] = budgets.toSorted((a, b) => age(a) - age(b));
+  if (!newest || !next) return;
   const { object } = newest;
+  const hint = age(newest) < age(next) ? `; ${object.name} is the newest` : '';
   const overlapping = problem(object, 'misconfigured', 'overlap');
   const confidence = eviction.outcome === 'overlap' ? 'proven' : 'likely';
   yield because(refused, overlapping, {
@@ -121,7 +122,7 @@ function* overlap(refused: Problem, { attempt, eviction }: Blocker, budgets: rea
     fix: [
       ...budgets.map((budget) => backUp(budget.object)),
       reversible(
-        `Decide with their owners which budget is to stay. Narrow the selector of the other, or remove it; ${object.name} is the newest.`,
+        `Decide with their owners which budget is to stay. Narrow the selector of the other, or remove it${hint}.`,
         kubectl('edit', object),
       ),
       readOnly(

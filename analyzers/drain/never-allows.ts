@@ -6,7 +6,6 @@ import {
   gap,
   isKind,
   kubectl,
-  nameOf,
   problem,
   reversible,
   type Advice,
@@ -22,17 +21,7 @@ import { isFailing } from '../../src/views/health.ts';
 import { ownersOf } from '../../src/views/owners.ts';
 import { backUp } from '../advice/change.ts';
 import { collectBudgets, deleteAsLastResort, verifyBudget } from './advice.ts';
-
-/** How operators that write their own budgets are told to let a pod go, by the API group of the budget's owner. */
-const OPERATOR_WAYS: Record<string, string> = {
-  'postgresql.cnpg.io':
-    'CloudNativePG keeps the primary in place until it can switch over. Give it a healthy replica on another node, or set spec.enablePDB to false for a single instance.',
-  'acid.zalan.do': 'This budget keeps the Postgres leader in place. Switch over to a replica on another node.',
-  'kafka.strimzi.io':
-    'With maxUnavailable 0, Strimzi expects its Drain Cleaner to roll the pod. Make sure that it is installed and running.',
-  'elasticsearch.k8s.elastic.co':
-    'ECK allows a disruption only while Elasticsearch is green and has more than one node. Restore its health first.',
-};
+import { throughLikelyOwner, throughOwner } from './operator-budgets.ts';
 
 const MOST_EXTRA_REPLICAS = 10;
 
@@ -54,25 +43,24 @@ export function* neverAllows(
     });
     return;
   }
-  const held = podHeldBy(cluster, budget);
-  const change = owner
-    ? [
-        reversible(
-          OPERATOR_WAYS[owner.group ?? ''] ??
-            `Add a replica or relax the budget through ${nameOf(owner)}, which writes it.`,
-          kubectl('edit', owner),
-        ),
-      ]
-    : [...addReplicas(cluster, budget, replicas), relax(budget, replicas)];
+  const change = throughOwner(cluster, budget) ?? byHand(cluster, budget, replicas);
   yield cause(exhausted, {
     id: 'drain/budget-never-allows',
     title: `budget ${object.name} can never allow a disruption`,
     statement,
     evidence,
     confidence: isCertain ? 'proven' : 'likely',
-    fix: [backUp(owner ?? object), ...change, ...(held ? [deleteAsLastResort(held)] : []), verifyBudget(object)],
+    fix: [backUp(owner ?? object), change, verifyBudget(object)].flat(),
   });
   if (!isCertain) yield gap(exhausted, ...collectBudgets(cluster, object.namespace));
+}
+
+function byHand(cluster: Cluster, budget: Budget, replicas: number | undefined): Advice[] {
+  const hints = throughLikelyOwner(budget);
+  const held = podHeldBy(cluster, budget);
+  // An operator that pins a pod is guarding a leader or the last copy of some data.
+  const lastResort = held && hints.length === 0 ? [deleteAsLastResort(held)] : [];
+  return [...hints, ...addReplicas(cluster, budget, replicas), relax(budget, replicas), ...lastResort];
 }
 
 function addReplicas(cluster: Cluster, budget: Budget, replicas: number | undefined): Advice[] {
@@ -93,7 +81,7 @@ function relax({ object }: Budget, replicas: number | undefined): Advice {
   const patch = kubectl('patch', object, '--type=merge', '-p', '{"spec":{"minAvailable":null,"maxUnavailable":1}}');
   return replicas === 1
     ? disruptive(
-        "Or, with its owner's consent, let the only pod go. The application is down until it has started elsewhere.",
+        'If its owner accepts an outage, let the only pod go. The application is down until it has started elsewhere.',
         patch,
       )
     : reversible("With its owner's consent, let the budget release one pod at a time.", patch);

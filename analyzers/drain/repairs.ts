@@ -71,9 +71,11 @@ const CONSEQUENCES: Record<Repair, Consequence> = {
   },
 };
 
+/** People log in by short name. */
+const isSameHost = (a: string, b: string) => `${a}.`.startsWith(`${b}.`) || `${b}.`.startsWith(`${a}.`);
+
 const alreadyTried: Explainer = function* (stuck, cluster) {
-  const isHere = (node = stuck.object.name) =>
-    stuck.object.inferred === true || node.split('.')[0] === stuck.object.name.split('.')[0];
+  const isHere = (node = stuck.object.name) => stuck.object.inferred === true || isSameHost(node, stuck.object.name);
   if (!isKind(stuck.object, Kinds.Node)) return;
   const traces = repairTraces(cluster).filter(({ node }) => isHere(node));
   for (const { repair, evidence } of uniqueBy(traces, (trace) => trace.repair)) {

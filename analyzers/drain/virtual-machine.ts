@@ -2,11 +2,13 @@ import {
   because,
   cause,
   command,
+  counted,
   deadEnd,
   defineAnalyzer,
   disruptive,
   isKind,
   kubectl,
+  objectKey,
   problem,
   readOnly,
   reversible,
@@ -17,15 +19,20 @@ import {
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { holdOf, podHeldBy } from '../../src/views/budget-holds.ts';
+import { budgetsBehind, holdOf, isVirtualMachineBudget, podHeldBy } from '../../src/views/budget-holds.ts';
 import { budgetNamed } from '../../src/views/budgets.ts';
-import { migratabilityOf, virtualMachineOf } from '../../src/views/drain-progress.ts';
-import { blockerOf } from '../../src/views/drains.ts';
+import { lastingBlockers } from '../../src/views/drain-progress.ts';
+import { blockerOf, drains, type Blocker } from '../../src/views/drains.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
-import { isFinished, podsOf } from '../../src/views/pods.ts';
+import { view } from '../../src/views/view.ts';
+import {
+  failedMigrationsOf,
+  instanceMovedBy,
+  migratabilityOf,
+  migrationTargetsOf,
+  virtualMachineOf,
+} from '../../src/views/virtual-machines.ts';
 import { collectKinds } from '../advice/collect.ts';
-
-const MIGRATION = { group: 'kubevirt.io', kind: 'VirtualMachineInstanceMigration' };
 
 const REMEDIES: Record<string, string> = {
   DisksNotLiveMigratable: 'move its disks to ReadWriteMany claims',
@@ -42,9 +49,19 @@ export const virtualMachine = defineAnalyzer({
 
   explain: {
     *'cannot-evict'(refused, cluster) {
-      const attempt = isKind(refused.object, Kinds.Pod) ? blockerOf(cluster, refused.object)?.attempt : undefined;
-      if (!attempt?.obstacle.startsWith('vm-')) return;
+      const blocker = isKind(refused.object, Kinds.Pod) ? blockerOf(cluster, refused.object) : undefined;
+      const attempt = blocker?.attempt;
+      if (!attempt || !(attempt.obstacle.startsWith('vm-') || isHeldForMigration(cluster, blocker))) return;
       yield* explain(refused, cluster, refused.object, attempt.evidence, attempt.obstacle === 'vm-not-migratable');
+    },
+    *failing(failing, cluster) {
+      const migration = isKind(failing.object, Kinds.VirtualMachineInstanceMigration) && cluster.get(failing.object);
+      if (!migration || !awaitedInstances(cluster).has(objectKey(instanceMovedBy(migration)))) return;
+      yield because(failing, pinnedProblem(instanceMovedBy(migration)), {
+        statement: 'is one of the attempts to move it',
+        evidence: [migration.at('spec.vmiName')],
+        rank: 'product',
+      });
     },
     *exhausted(exhausted, cluster) {
       const budget = budgetNamed(cluster, exhausted.object);
@@ -54,6 +71,21 @@ export const virtualMachine = defineAnalyzer({
   },
 });
 
+const pinnedProblem = (instance: ObjectRef) => problem(instance, 'cannot-evict', 'migration');
+
+/** The instances that a stuck drain is waiting for. */
+const awaitedInstances = view((cluster) => {
+  const blockers = [...drains(cluster).values()].flatMap((drain) => lastingBlockers(cluster, drain));
+  return new Set(blockers.flatMap(({ pod }) => virtualMachineOf(cluster, pod) ?? []).map(objectKey));
+});
+
+/** KubeVirt's budgets have random names, so a table does not tell which is this launcher's. Nor does it matter. */
+function isHeldForMigration(cluster: Cluster, blocker: Blocker): boolean {
+  if (blocker.attempt?.obstacle !== 'budget' || !virtualMachineOf(cluster, blocker.pod)) return false;
+  const budgets = budgetsBehind(cluster, blocker);
+  return budgets.length !== 1 && budgets.every(isVirtualMachineBudget);
+}
+
 function* explain(
   effect: Problem,
   cluster: Cluster,
@@ -62,7 +94,7 @@ function* explain(
   isRefused: boolean,
 ): Iterable<Finding> {
   const instance = virtualMachineOf(cluster, launcher) ?? launcher;
-  const pinned = problem(instance, 'cannot-evict', 'migration');
+  const pinned = pinnedProblem(instance);
   const migratable = migratabilityOf(cluster, launcher);
   const statement = `waits for virtual machine ${instance.name} to migrate`;
   yield because(effect, pinned, { statement, evidence: [source], rank: 'product' });
@@ -70,7 +102,7 @@ function* explain(
     yield notMigratable(pinned, [migratable, source], REMEDIES[migratable?.reason ?? '']);
     return;
   }
-  for (const target of podsOf(cluster, instance).filter((pod) => pod.name !== launcher.name && !isFinished(pod))) {
+  for (const target of migrationTargetsOf(cluster, launcher)) {
     const [trouble] = troublesOf(target);
     if (trouble)
       yield because(pinned, problem(target, 'failing'), {
@@ -78,15 +110,16 @@ function* explain(
         evidence: trouble.evidence,
       });
   }
+  const failures = failedMigrationsOf(cluster, launcher).map((migration) => migration.at('status.phase'));
   yield deadEnd(pinned, {
     id: 'drain/migration-does-not-finish',
     title: `the migration of virtual machine ${instance.name} does not finish`,
-    statement: 'has not left the node',
-    evidence: [cluster.get(instance)?.at('status.migrationState') ?? source],
+    statement: `has not left the node${failures.length > 0 ? `, after ${counted(failures.length, 'failed migration')}` : ''}`,
+    evidence: [failures.at(-1), cluster.get(instance)?.at('status.migrationState') ?? source],
     collect: [
       collectKinds(
         cluster,
-        [Kinds.VirtualMachineInstance, MIGRATION],
+        [Kinds.VirtualMachineInstance, Kinds.VirtualMachineInstanceMigration],
         instance.namespace,
         'See how far its migrations got.',
       ),

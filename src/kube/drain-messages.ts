@@ -19,7 +19,7 @@ export interface DrainError {
   /** Older clients leave it out. */
   readonly namespace?: string;
   readonly obstacle: Obstacle;
-  /** Only Cluster API passes on which budget refused. */
+  /** Only Cluster API and AKS pass on which budget refused. */
   readonly budget?: string;
   /** What was said about this pod. */
   readonly text: string;
@@ -47,9 +47,11 @@ const EVICTING = /error when evicting pods?[/ ]"([\w.-]{1,253})"(?: -n "([\w-]{1
 const WAITING = /error when waiting for pod "([\w.-]{1,253})"(?: in namespace "([\w-]{1,63})")?/g;
 const REFUSING = /\(use (--[a-z-]{1,24}) to (?:override|ignore)\): ((?:[\w-]{1,63}\/[\w.-]{1,253}(?:, )?){1,200})/g;
 const CLUSTER_API = /^\* Pods? ([^:\n]{1,2000})(:.*)$/gm;
+const AKS = /failed when evicting pod ([\w.-]{0,252}\w)/;
+const AKS_BUDGET = /PDB debug info: ([\w-]{1,63})\/[\w.-]{1,253} blocked by pdb ([\w.-]{0,252}\w)/;
 const QUALIFIED_NAME = /([\w-]{1,63})\/([\w.-]{1,253})/g;
 
-/** Every pod that a message of kubectl's drain library or of Cluster API complains about. */
+/** Every pod that a message of kubectl's drain library, of Cluster API or of AKS complains about. */
 export function parseDrainErrors(message: string): DrainError[] {
   const text = message.replace(/\\{1,7}"/g, '"');
   const evictions = [...text.matchAll(EVICTING)];
@@ -68,7 +70,15 @@ export function parseDrainErrors(message: string): DrainError[] {
     ...[...text.matchAll(CLUSTER_API)]
       .filter(([, , answer = '']) => !answer.includes('waiting for completion'))
       .flatMap(([, pods = '', answer = '']) => podsIn(pods).map((pod) => ({ ...pod, ...readAnswer(answer) }))),
+    ...fromAks(text),
   ];
+}
+
+function fromAks(text: string): DrainError[] {
+  const pod = AKS.exec(text)?.[1];
+  if (!pod) return [];
+  const [, namespace, budget] = AKS_BUDGET.exec(text) ?? [];
+  return [{ pod, namespace, budget, text, obstacle: /too many requests/i.test(text) ? 'budget' : 'timeout' }];
 }
 
 const podsIn = (list: string) =>

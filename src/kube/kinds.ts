@@ -140,6 +140,7 @@ export const Kinds = {
   CephCluster: namespaced('ceph.rook.io', 'CephCluster'),
   VirtualMachine: namespaced('kubevirt.io', 'VirtualMachine', 'vm', 'vms'),
   VirtualMachineInstance: namespaced('kubevirt.io', 'VirtualMachineInstance', 'vmi', 'vmis'),
+  VirtualMachineInstanceMigration: namespaced('kubevirt.io', 'VirtualMachineInstanceMigration', 'vmim', 'vmims'),
   Application: namespaced('argoproj.io', 'Application', 'app', 'apps'),
   AppProject: namespaced('argoproj.io', 'AppProject', 'appproj'),
   Installation: global('operator.tigera.io', 'Installation'),

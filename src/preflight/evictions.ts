@@ -2,7 +2,7 @@ import { listed, type Citable, type Cluster, type KubeObject } from '../contract
 import { Kinds } from '../kube/kinds.ts';
 import { holdOf, type Hold } from '../views/budget-holds.ts';
 import { evictionOf, type Budget } from '../views/budgets.ts';
-import { migratabilityOf, virtualMachineOf } from '../views/drain-progress.ts';
+import { migratabilityOf, virtualMachineOf } from '../views/virtual-machines.ts';
 import { isTerminating } from '../views/pods.ts';
 import { blocked, getAll, notChecked, warning, type Result } from './check.ts';
 

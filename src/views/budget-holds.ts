@@ -10,11 +10,11 @@ import {
 import { roomAmong } from '../kube/eviction.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { budgetsOver, guards, resemblance, type Budget } from './budgets.ts';
-import { isBlockingOsdBudget } from './ceph.ts';
+import { isBlockingOsdBudget, isRookBudget } from './ceph.ts';
 import { conditionOf } from './conditions.ts';
 import { allBlockers, type Blocker } from './drains.ts';
 import { replicasOf } from './health.ts';
-import { isWorkload, workloadOf } from './owners.ts';
+import { isWorkload, ownersOf, workloadOf } from './owners.ts';
 import { troublesOf } from './pod-troubles.ts';
 import { isFinished, isTerminating, podsOf } from './pods.ts';
 import { view } from './view.ts';
@@ -106,14 +106,19 @@ export function holdOf(cluster: Cluster, budget: Budget): Hold {
   return hold;
 }
 
+export const isVirtualMachineBudget = ({ object }: Budget): boolean =>
+  object.name.startsWith('kubevirt-disruption-budget-');
+
 function byDesign(budget: Budget): Hold | undefined {
   const { object } = budget;
   if (isBlockingOsdBudget(budget)) return { kind: 'ceph' };
-  if (object.name.startsWith('kubevirt-disruption-budget-')) return { kind: 'virtual-machine' };
+  if (isVirtualMachineBudget(budget)) return { kind: 'virtual-machine' };
   if (object.name.startsWith('instance-manager-')) return { kind: 'longhorn' };
   if (budget.isStale) return { kind: 'stale' };
   return conditionOf(object, 'DisruptionAllowed')?.reason === 'SyncFailed' ? { kind: 'sync-failed' } : undefined;
 }
+
+const isEckBudget = ({ object }: Budget) => object.name.endsWith('-es-default');
 
 function byCount(cluster: Cluster, budget: Budget): Hold {
   const pods = podsUnder(cluster, budget);
@@ -133,8 +138,14 @@ function byCount(cluster: Cluster, budget: Budget): Hold {
   const areAllSeen = isCounted || cluster.listing(Kinds.Pod, budget.object.namespace) !== undefined;
   const isAbsolute = roomAmong(ANY_NUMBER_OF_PODS, budget.spec) === 0;
   // Rook lowers the monitors' budget to 0 while one of them is down.
-  const isDeliberate = budget.object.name.startsWith('rook-ceph-') || budget.object.name.endsWith('-guard-pdb');
-  if (!isDeliberate && (isAbsolute || (areAllSeen && replicas > 0 && roomAmong(replicas, budget.spec) === 0))) {
+  const isDeliberate = isRookBudget(budget) || budget.object.name.endsWith('-guard-pdb');
+  // An operator may shut its budget for as long as a member is down, as ECK does.
+  const isTightened = sick.length > 0 && (ownersOf(cluster, budget.object).length > 0 || isEckBudget(budget));
+  if (
+    !isDeliberate &&
+    !isTightened &&
+    (isAbsolute || (areAllSeen && replicas > 0 && roomAmong(replicas, budget.spec) === 0))
+  ) {
     const isCertain = isAbsolute || (isCounted && (wanted > 0 || replicas >= (budget.desiredHealthy ?? 0)));
     return { kind: 'never', replicas: replicas || undefined, isCertain };
   }

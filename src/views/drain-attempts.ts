@@ -26,7 +26,13 @@ const LONGEST_RETRY = 7 * MINUTE;
 
 const drainError: Signature = {
   id: 'drain/error',
-  literals: ['error when evicting pod', 'error when waiting for pod', ' to override): ', ' to ignore): '],
+  literals: [
+    'error when evicting pod',
+    'error when waiting for pod',
+    ' to override): ',
+    ' to ignore): ',
+    'failed when evicting pod',
+  ],
   pattern: {
     exec(text) {
       const [first] = parseDrainErrors(text);
@@ -50,7 +56,7 @@ const podLeft: Signature = {
 export const DRAIN_SIGNATURES = [drainError, drainEnd, podLeft];
 
 const NODE_IN_LINE =
-  /node ([\w.-]{1,253}): Drain failed|unable to drain node "([\w.-]{1,253})"|^node\/([\w.-]{1,253}) (?:already )?cordoned/;
+  /node ([\w.-]{1,253})(?:: Drain failed| failed when evicting)|unable to drain node "([\w.-]{1,253})"|^node\/([\w.-]{1,253}) (?:already )?cordoned/;
 
 function nodeNamedIn(text: string): string | undefined {
   const [, controller, client, cordon] = NODE_IN_LINE.exec(text) ?? [];
@@ -67,6 +73,8 @@ export interface Attempt extends Omit<DrainError, 'pod' | 'namespace'> {
   readonly since?: Moment;
   /** The controller says that it has been failing for long, which a log that was cut would not show. */
   readonly isProlonged?: boolean;
+  /** Its operator has answered that it moves the pod itself. Refusals go on until it has. */
+  readonly isBeingMoved?: boolean;
   /** Cluster API drains the nodes of other clusters, so this cluster's objects say nothing about the pod. */
   readonly isRemote?: boolean;
 }
@@ -79,7 +87,8 @@ export const failedAttempts = view((cluster): readonly Attempt[] => {
     const pod = latest.isRemote ? undefined : cluster.get(latest.pod);
     const node = (pod && nodeNameOf(pod)) ?? same.map((attempt) => attempt.node).findLast(isDefined);
     const isProlonged = same.some((attempt) => attempt.isProlonged);
-    return { ...latest, node, isProlonged, since: same.map(({ since }) => since).find(isDefined) };
+    const isBeingMoved = same.some(({ obstacle }) => obstacle === 'vm-migrating');
+    return { ...latest, node, isProlonged, isBeingMoved, since: same.map(({ since }) => since).find(isDefined) };
   });
 });
 
@@ -88,7 +97,7 @@ const podsByName = view((cluster) => groupBy(cluster.list(Kinds.Pod), ({ name })
 function attemptsIn(cluster: Cluster, text: string, source: Citable) {
   return parseDrainErrors(text).map(({ pod, namespace, ...error }) => ({
     ...error,
-    isProlonged: text.includes('Drain has been failing for more than'),
+    isProlonged: /Drain has been failing for more than|failed when evicting pod/.test(text),
     pod: ref(Kinds.Pod, pod, namespace ?? podsByName(cluster).get(pod)?.[0]?.namespace),
     evidence: { cite: (focus = pod) => source.cite(focus) },
   }));

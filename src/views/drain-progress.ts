@@ -1,6 +1,5 @@
-import { isKind, type Cluster, type KubeObject, type ObjectRef } from '../contract/index.ts';
+import { type Cluster, type KubeObject, type ObjectRef } from '../contract/index.ts';
 import { HOUR, MINUTE, SECOND } from '../kube/durations.ts';
-import { Kinds } from '../kube/kinds.ts';
 import { budgetsBehind, holdOf } from './budget-holds.ts';
 import type { Budget } from './budgets.ts';
 import { cephDaemons } from './ceph.ts';
@@ -9,6 +8,7 @@ import type { Blocker, Drain } from './drains.ts';
 import { ownersOf } from './owners.ts';
 import { troublesOf } from './pod-troubles.ts';
 import { isTerminating } from './pods.ts';
+import { failedMigrationsOf, migratabilityOf, migrationTargetsOf } from './virtual-machines.ts';
 
 /** Cluster API's own idea of a slow drain. */
 const USUAL_DRAIN = 15 * MINUTE;
@@ -33,8 +33,11 @@ function isLasting(cluster: Cluster, drain: Progress, blocker: Blocker): boolean
   const outlook = outlookOf(cluster, blocker);
   if (typeof outlook !== 'number') return outlook === 'never';
   if (drain.hasFailed === true || (blocker.attempt?.isProlonged && outlook < DATA_MOVE)) return true;
-  // A budget that only seems to cover the pod is too little to go on.
-  if (!blocker.attempt && !blocker.isLeaving && blocker.eviction.outcome === 'unknown') return false;
+  // The refusal itself says that the pod is being moved, so only a known wait speaks against it.
+  if (blocker.attempt?.isBeingMoved) return (drain.since?.age() ?? 0) > outlook;
+  // A budget that only seems to cover the pod is too little to go on, unless a controller has long been draining.
+  if (!blocker.attempt && !blocker.isLeaving && blocker.eviction.outcome === 'unknown')
+    return drain.by !== 'cordon' && drain.by !== 'client' && (drain.since?.age() ?? 0) > DATA_MOVE;
   if (drain.by !== 'machine-config') return !drain.since?.isYoungerThan(outlook);
   // The daemon turns Degraded after an hour, so one that is still Working has not waited longer than that.
   if (outlook >= DATA_MOVE) return false;
@@ -54,7 +57,7 @@ function outlookOf(cluster: Cluster, blocker: Blocker): Outlook {
     if (end?.isYoungerThan(POD_START)) return 'soon';
     return (end?.age() ?? 0) > USUAL_DRAIN ? 'never' : USUAL_DRAIN;
   }
-  if (obstacle === 'vm-migrating') return DATA_MOVE;
+  if (obstacle === 'vm-migrating') return outlookOfMigration(cluster, blocker.pod);
   if (obstacle === 'api-error') return USUAL_DRAIN;
   if (blocker.eviction.outcome === 'overlap' || (obstacle && obstacle !== 'budget' && obstacle !== 'timeout'))
     return 'never';
@@ -82,14 +85,23 @@ function outlookOfBudget(cluster: Cluster, budget: Budget, pod: ObjectRef): Outl
       if (hold.pods.every(isSettling)) return 'soon';
       return hold.pods.some(hasLongBeenSick) ? 'never' : USUAL_DRAIN;
     case 'ceph':
-      return cephDaemons(cluster, pod.namespace, 'osd').some(hasLongBeenSick) ? 'never' : DATA_MOVE;
+      if (cephDaemons(cluster, pod.namespace, 'osd').some(hasLongBeenSick)) return 'never';
+      // Rook creates the budget when recovery starts, so its age dates a wait that nothing else may.
+      return budget.object.at('metadata.creationTimestamp').isYoungerThan(USUAL_DRAIN) ? 'soon' : DATA_MOVE;
     case 'virtual-machine':
-      return migratabilityOf(cluster, pod)?.holds === false ? 'never' : DATA_MOVE;
+      return outlookOfMigration(cluster, pod);
     case 'longhorn':
       return DATA_MOVE;
     default:
       return USUAL_DRAIN;
   }
+}
+
+function outlookOfMigration(cluster: Cluster, launcher: ObjectRef): Outlook {
+  const isPinned = migratabilityOf(cluster, launcher)?.holds === false;
+  // One failure may be bad luck, and KubeVirt tries again.
+  const keepsFailing = failedMigrationsOf(cluster, launcher).length > 1;
+  return isPinned || keepsFailing || migrationTargetsOf(cluster, launcher).some(hasLongBeenSick) ? 'never' : DATA_MOVE;
 }
 
 const isSettling = (pod: KubeObject) =>
@@ -100,18 +112,4 @@ function hasLongBeenSick(pod: KubeObject): boolean {
   if (!trouble || isSettling(pod)) return false;
   // A crashing container is ready for a moment now and then, which resets the condition's clock.
   return trouble.problem.state === 'crashing' || !conditionOf(pod, 'Ready')?.since.isYoungerThan(POD_START);
-}
-
-/** The instance that a launcher pod runs. */
-export function virtualMachineOf(cluster: Cluster, pod: ObjectRef): ObjectRef | undefined {
-  const owner = ownersOf(cluster, pod).find(({ object }) => isKind(object, Kinds.VirtualMachineInstance));
-  const name = /^virt-launcher-(.{1,253})-[a-z0-9]{5}$/.exec(pod.name)?.[1];
-  const { group, kind } = Kinds.VirtualMachineInstance;
-  return owner?.object ?? (name ? { group, kind, namespace: pod.namespace, name } : undefined);
-}
-
-export function migratabilityOf(cluster: Cluster, pod: ObjectRef) {
-  const target = virtualMachineOf(cluster, pod);
-  const instance = target && cluster.get(target);
-  return instance && conditionOf(instance, 'LiveMigratable');
 }

@@ -1,5 +1,6 @@
 import { ref, type Citable, type Cluster, type KubeObject, type Moment } from '../contract/index.ts';
 import { Kinds } from '../kube/kinds.ts';
+import { isRecent } from './logs.ts';
 import { degradations, isDrainFailure, isDrainRequested, isUpdating, mcoField } from './machine-config.ts';
 import { machineDrains } from './machine-drains.ts';
 import { isCordoned } from './nodes.ts';
@@ -43,10 +44,21 @@ export const statedRequests = view((cluster): Request[] => [
     // Before 4.11 the daemon drains by itself, and asks nobody.
     if (asked.exists ? isDrainRequested(node) : isUpdating(node) && isCordoned(node))
       return [{ node: node.name, by: 'machine-config', evidence: asked.exists ? asked : mcoField(node, 'state') }];
-    const taint = taintOf(node, SCALE_DOWN_TAINTS);
-    return taint ? [{ node: node.name, by: 'autoscaler', evidence: taint }] : [];
+    return scaleDownOf(cluster, node);
   }),
 ]);
+
+/** A table hides the taint, and leaves only the events in which Karpenter says that it is still waiting. */
+function scaleDownOf(cluster: Cluster, node: KubeObject): Request[] {
+  const taint = taintOf(node, SCALE_DOWN_TAINTS);
+  if (!taint && !node.at('spec.taints').unknown) return [];
+  const event = cluster.eventsAbout(node).findLast((one) => one.reason === 'FailedDraining' && isRecent(one));
+  const deleted = node.at('metadata.deletionTimestamp');
+  const evidence = taint ?? event;
+  return evidence
+    ? [{ node: node.name, by: 'autoscaler', evidence, since: deleted.exists ? deleted : event?.first }]
+    : [];
+}
 
 export const cordons = view((cluster): Request[] =>
   cluster

@@ -80,7 +80,7 @@ function toDrain(cluster: Cluster, request: Request, attempted: readonly Blocker
   return {
     ...request,
     node: node ?? ref(Kinds.Node, request.node),
-    since: request.by === 'machine' ? request.since : (cordoned ?? attempt),
+    since: request.by === 'client' ? (cordoned ?? attempt) : (request.since ?? cordoned ?? attempt),
     blockers: uniqueBy([...attempted, ...foreseen], ({ pod }) => objectKey(pod)),
   };
 }

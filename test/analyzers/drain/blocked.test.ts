@@ -18,6 +18,7 @@ import {
 } from '../../support/drains.ts';
 import { complete } from '../../support/dump.ts';
 import { deployment, merge, node, pod, terminating, waiting } from '../../support/objects.ts';
+import { blocking, ceph, osd } from '../../support/storage.ts';
 
 const [held] = ledger.pods;
 const roomy = budget('billing/ledger', { maxUnavailable: 1 }, [1, 0, 1]);
@@ -122,8 +123,43 @@ describeAnalyzer(blockedDrain, {
       ],
       root: `Pod billing/${held.metadata.name}`,
     },
+    'the error of an AKS upgrade, which has uncordoned the node again': {
+      given: [
+        node('worker-1'),
+        pinnedLedger,
+        pasted(
+          '$ az aks upgrade -g shop -n prod',
+          `(UpgradeFailed) Drain node worker-1 failed when evicting pod ${held.metadata.name}. Eviction failed with Too many Requests error. PDB debug info: billing/${held.metadata.name} blocked by pdb ledger with 0 unready pods.`,
+        ),
+      ],
+      root: 'PodDisruptionBudget billing/ledger',
+      affects: ['Node worker-1'],
+    },
+    "Karpenter's events, where a table hides its taint": {
+      given: [
+        pinnedLedger,
+        pasted(
+          '$ kubectl get nodes',
+          'NAME       STATUS   ROLES    AGE   VERSION',
+          'worker-1   Ready    <none>   9d    v1.31.2',
+          '$ kubectl get events',
+          'LAST SEEN          TYPE      REASON           OBJECT          MESSAGE',
+          '2m (x90 over 3h)   Warning   FailedDraining   node/worker-1   Failed to drain node, 1 pods are waiting to be evicted',
+        ),
+      ],
+      root: 'PodDisruptionBudget billing/ledger',
+      says: 'autoscaler',
+    },
   },
   quiet: {
+    'a pasted drain that waits for Ceph, whose recovery has just begun': {
+      given: [
+        osd(1),
+        merge(blocking, created('4m')),
+        ceph('HEALTH_WARN', ['PG_DEGRADED']),
+        pasted('$ kubectl drain worker-1', evictionError([osd(1)].flat().at(-1))),
+      ],
+    },
     'a shut budget with no drain': { given: [node('worker-1'), pinnedLedger] },
     'a cordon with evictable pods still on the node': {
       given: [node('worker-1', cordoned()), pinnedLedger, pod('billing/shell')],

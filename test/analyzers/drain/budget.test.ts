@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { exhaustedBudget } from '../../../analyzers/drain/budget.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import {
@@ -8,6 +9,7 @@ import {
   labelled,
   notReady,
   on,
+  pasted,
   pinnedLedger,
   undrained,
 } from '../../support/drains.ts';
@@ -125,6 +127,34 @@ describeAnalyzer(exhaustedBudget, {
       ],
       root: 'Node master-3',
       affects: ['Node worker-1'],
+    },
+    'a budget that its operator has tightened because a member is down': {
+      given: [
+        nodes,
+        queue(crashing()).all,
+        budget(
+          'jobs/queue',
+          { minAvailable: 3 },
+          [2, 3, 3],
+          ownedBy(object({ group: 'queues.example.com', kind: 'Queue' }, 'jobs/queue')),
+        ),
+      ],
+      check: ({ incidents }) => expect(incidents.map(({ roots }) => roots[0].kind)).toEqual(['Pod']),
+    },
+    "a table in which only the budget's name hints at an operator": {
+      given: pasted(
+        '$ kubectl drain worker-1',
+        evictionError(pod('crm/db-1')),
+        '$ kubectl get pdb -n crm',
+        'NAME         MIN AVAILABLE   MAX UNAVAILABLE   ALLOWED DISRUPTIONS   AGE',
+        'db-primary   1               N/A               0                     9d',
+        '$ kubectl get pods -n crm',
+        'NAME   READY   STATUS    RESTARTS   AGE',
+        'db-1   1/1     Running   0          9d',
+      ),
+      root: 'PodDisruptionBudget crm/db-primary',
+      fix: 'If CloudNativePG wrote this budget',
+      check: (_, { fix }) => expect(JSON.stringify(fix)).not.toContain('delete pod'),
     },
   },
   quiet: {

@@ -49,6 +49,18 @@ describeAnalyzer(earlierRepairs, {
       given: [typed('$ oc adm drain worker-1 --disable-eviction', 'node/worker-1 drained')],
       note: 'drain/budgets-bypassed',
     },
+    'a repair on another node whose name starts alike': {
+      given: [
+        undrained('10.0.0.1'),
+        typed(
+          '$ oc debug node/10.0.0.2 -- chroot /host touch /run/machine-config-daemon-force',
+          '$ oc adm uncordon 10.0.0.1',
+        ),
+      ],
+      root: 'Node 10.0.0.1',
+      avoid: 'Do not uncordon',
+      check: (_, { avoid }) => expect(JSON.stringify(avoid)).not.toContain('daemon-force'),
+    },
   },
   quiet: {
     'a repair on another node': {

@@ -7,6 +7,7 @@ import {
   cordoned,
   evictionError,
   labelled,
+  pasted,
   selecting,
   undrained,
   working,
@@ -51,8 +52,23 @@ describeAnalyzer(virtualMachine, {
       root: 'VirtualMachineInstance vms/erp',
       confidence: 'unresolved',
     },
+    'a launcher that some budget holds, where none was collected': {
+      given: [instance(false), pasted('$ kubectl drain worker-1', evictionError(launcher))],
+      root: 'VirtualMachineInstance vms/erp',
+    },
   },
   quiet: {
+    'a pasted drain that has just set off the migration': {
+      given: [
+        launcher,
+        guard,
+        pasted(
+          '$ kubectl drain worker-1',
+          evictionError(launcher, 'Eviction triggered evacuation of VMI "vms/erp"'),
+          evictionError(launcher),
+        ),
+      ],
+    },
     'a migration under way': {
       given: [
         node('worker-1', cordoned('25m'), working),

@@ -178,6 +178,10 @@ export const PRODUCT_PRINTERS: Partial<Record<keyof typeof Kinds, Printer>> = {
     },
     finish: conditions({ Ready: 'False', Paused: 'True' }),
   },
+  VirtualMachineInstanceMigration: {
+    layouts: ['NAME,PHASE,VMI'],
+    columns: { PHASE: text('status.phase'), VMI: text('spec.vmiName') },
+  },
   VirtualMachine: {
     layouts: ['NAME,AGE,STATUS,READY'],
     columns: { STATUS: text('status.printableStatus') },
