@@ -10,37 +10,25 @@ import {
   problem,
   readOnly,
   remark,
-  reversible,
   symptom,
   type Cluster,
   type Finding,
   type Problem,
-  type Signature,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { calicoOf, INSTALLATION } from '../../src/views/calico.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { deletedAt, finalizerOf, isDeleting, sayDeleting } from '../../src/views/deletions.ts';
 import { isDown } from '../../src/views/finalizers.ts';
-import { isAtEnd } from '../../src/views/logs.ts';
-import { networkOutageOf } from '../../src/views/nodes.ts';
 import { START_GRACE } from '../../src/views/pod-grace.ts';
 import { KEEP_INSTALLATION, saveCalico, WATCH_CALICO } from './advice.ts';
 
-/** The operator says this at info level and idles. */
-const idles: Signature = {
-  id: 'calico/no-installation',
-  literals: ['Installation config not found'],
-  pattern: /not found/,
-};
-
 export const calicoInstallation = defineAnalyzer({
   id: 'calico/installation',
-  summary: "Calico's Installation is being deleted or is gone, or its operator is down.",
+  summary: "Calico's Installation is being deleted, or its operator is down.",
   description:
     'Deleting the Installation uninstalls Calico, so a broken operator may be all that keeps the network alive, and any ' +
-    'fix of that operator is preceded by a warning. A missing Installation counts only where nodes lack a network.',
-  signatures: [idles],
+    'fix of that operator is preceded by a warning.',
 
   *run(cluster) {
     const { installation, operator } = calicoOf(cluster);
@@ -87,7 +75,6 @@ export const calicoInstallation = defineAnalyzer({
         ],
       });
     },
-    'no-network': blameAbsence,
   },
 });
 
@@ -154,39 +141,6 @@ function* warnAtOperator(down: Problem, cluster: Cluster): Generator<Finding> {
             ),
           ]
         : []),
-    ],
-  });
-}
-
-function* blameAbsence(outage: Problem, cluster: Cluster): Generator<Finding> {
-  const { operator, installation, nodePods } = calicoOf(cluster);
-  const node = cluster.get(outage.object);
-  const evidence = [node && networkOutageOf(node)];
-  if (nodePods.length > 0) return;
-  if (installation && isDeleting(installation))
-    yield because(outage, problem(installation, 'deletion-stuck'), {
-      statement: 'has lost calico-node to the uninstall',
-      evidence,
-      rank: 'product',
-    });
-
-  const presence = cluster.lookup(INSTALLATION);
-  const logged = cluster.matches(idles).find((match) => isAtEnd(match));
-  if (installation || !(logged ?? (operator && presence.status === 'absent'))) return;
-  const missing = problem(INSTALLATION, 'missing');
-  yield because(outage, missing, { statement: 'has no calico-node to set up its network', evidence, rank: 'product' });
-  yield cause(missing, {
-    id: 'calico/installation-missing',
-    rank: 'product',
-    title: "Calico's Installation does not exist",
-    statement: 'does not exist, so the operator deploys nothing',
-    evidence: [logged, ...(presence.status === 'absent' ? presence.evidence : [])],
-    fix: [
-      saveCalico(cluster),
-      reversible(
-        'Create the Installation named default. If Calico ran before, give it the same CIDR, encapsulation and block size as the saved pools.',
-      ),
-      WATCH_CALICO,
     ],
   });
 }

@@ -20,7 +20,7 @@ import {
 } from '../../src/contract/index.ts';
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { calicoOf, INSTALLATION } from '../../src/views/calico.ts';
+import { calicoOf, CORE_STATUS, INSTALLATION } from '../../src/views/calico.ts';
 import { conditionOf, type Condition } from '../../src/views/conditions.ts';
 import { isDeleting } from '../../src/views/deletions.ts';
 import { isDown } from '../../src/views/finalizers.ts';
@@ -33,7 +33,6 @@ import { KEEP_INSTALLATION, saveCalico, WATCH_CALICO } from './advice.ts';
 import { REASONS } from './reasons.ts';
 
 const GRACE = 10 * MINUTE;
-const CORE = ref(Kinds.TigeraStatus, 'calico');
 const NAMED = /\b(Pod|DaemonSet|Deployment|StatefulSet) "?([a-z0-9-]{1,63})\/([a-z0-9.-]{1,253})/g;
 
 export const componentStatus = defineAnalyzer({
@@ -69,8 +68,8 @@ export const componentStatus = defineAnalyzer({
         : undefined;
       if (!object) return;
       const evidence = troublesIn(object);
-      if (isKind(object, Kinds.Installation) && isFailing(cluster, CORE)) {
-        yield because(failing, problem(CORE, 'failing'), {
+      if (isKind(object, Kinds.Installation) && isFailing(cluster, CORE_STATUS)) {
+        yield because(failing, problem(CORE_STATUS, 'failing'), {
           statement: 'copies the status of its components',
           evidence,
           rank: 'product',
@@ -137,21 +136,27 @@ function culpritsOf(cluster: Cluster, object: KubeObject): ObjectRef[] {
 const reasonOf = ({ reason, message }: Condition) =>
   REASONS.find(({ pattern }) => pattern.test(`${reason} ${message}`));
 
+function missingImageSet({ message }: Condition): Problem | undefined {
+  const name = /none with the expected name ([\w.-]{1,253})/.exec(message)?.[1];
+  return name ? problem(ref({ group: INSTALLATION.group, kind: 'ImageSet' }, name), 'missing') : undefined;
+}
+
 function* fromReason(cluster: Cluster, failing: Problem, trouble: Condition | undefined): Generator<Finding> {
   const reason = trouble && reasonOf(trouble);
   if (!reason) return;
   const { id, title, repair, blamesInstallation } = reason;
-  const root = blamesInstallation ? problem(INSTALLATION, 'misconfigured') : failing;
+  const culprit = blamesInstallation ? problem(INSTALLATION, 'misconfigured') : missingImageSet(trouble);
+  const root = culprit ?? failing;
   const evidence = [trouble];
-  if (blamesInstallation) yield because(failing, root, { statement: 'is Degraded', evidence, rank: 'product' });
+  if (culprit) yield because(failing, culprit, { statement: 'is Degraded', evidence, rank: 'product' });
   yield cause(root, {
     id,
     subject: 'calico',
-    rank: blamesInstallation ? 'product' : 'fallback',
+    rank: culprit ? 'product' : 'fallback',
     title,
     statement: blamesInstallation
       ? 'asks for something that the operator refuses'
-      : `reports ${trouble.reason || 'an error'}`,
+      : culprit ? 'does not exist' : `reports ${trouble.reason || 'an error'}`,
     evidence,
     fix: [saveCalico(cluster), reversible(repair, blamesInstallation && kubectl('edit', INSTALLATION)), WATCH_CALICO],
     avoid: [KEEP_INSTALLATION],
@@ -163,7 +168,7 @@ function* fromElsewhere(cluster: Cluster, failing: Problem, object: KubeObject):
   const { operator, installation } = calicoOf(cluster);
   const evidence = troublesIn(object);
   const api = ref(Kinds.TigeraStatus, 'apiserver');
-  const needed = (object.name === 'ippools' ? [api, CORE] : [CORE]).find(
+  const needed = (object.name === 'ippools' ? [api, CORE_STATUS] : [CORE_STATUS]).find(
     (one) => one.name !== object.name && isFailing(cluster, one),
   );
   const guess = (target: Problem, statement: string) =>

@@ -12,6 +12,7 @@ import {
   problem,
   readOnly,
   type Advice,
+  type Claim,
   type Cluster,
   type Finding,
   type KubeObject,
@@ -50,7 +51,7 @@ export const deletionWaits = defineAnalyzer({
   description:
     'Follows a namespace to its content, a CRD to its instances, an owner to its dependents, a volume to its claim and ' +
     'a claim to the pods that name it, finished ones included. It also follows the order in which Argo CD, ' +
-    'HyperShift and Cluster API take things apart.',
+    'HyperShift, Cluster API and Rook take things apart.',
   signatures: [hostedClusterWaits],
 
   explain: {
@@ -59,9 +60,7 @@ export const deletionWaits = defineAnalyzer({
       const overdue = waits.filter(({ on, state }) => state === 'holding' || !isProgressing(cluster, on));
       for (const { on, state, ...link } of overdue.length > 0 ? overdue : waits) {
         yield because(stuck, problem(on, state), link);
-        const holder = state === 'holding' ? cluster.get(on) : undefined;
-        if (holder)
-          yield isKind(holder, Kinds.Pod) ? podHolds(cluster, holder, stuck.object) : claimHolds(holder, stuck.object);
+        if (state === 'holding') yield explainHolder(cluster, on, stuck.object, link);
       }
       const isBarePod = isKind(stuck.object, Kinds.Pod) && !cluster.get(stuck.object)?.at('metadata.finalizers').exists;
       if (!isBarePod) yield caution(stuck, { avoid: [SHORTCUTS[stuck.object.kind] ?? STRIPPING] });
@@ -73,6 +72,26 @@ const CHECK_DATA = readOnly(
   "Make sure that the claim's data can go. To keep it, first set its volume's reclaim policy to Retain.",
   kubectl('get', 'persistentvolumes'),
 );
+
+function explainHolder(cluster: Cluster, holder: ObjectRef, held: ObjectRef, { evidence }: Claim): Finding {
+  const seen = cluster.get(holder);
+  if (seen && isKind(seen, Kinds.Pod)) return podHolds(cluster, seen, held);
+  if (seen && isKind(seen, Kinds.PersistentVolumeClaim)) return claimHolds(seen, held);
+  return cause(problem(holder, 'holding'), {
+    id: 'deletion/dependents-remain',
+    subject: objectKey(held),
+    title: 'resources that are built on it still exist',
+    statement: `still depends on ${held.kind} ${held.name}`,
+    evidence: [seen, ...evidence],
+    fix: [
+      readOnly(`Make sure that ${nameOf(held)} was meant to go. Its dependents are all that keeps its data.`),
+      backUp(holder),
+      disruptive('Copy off the data that is still needed, and delete the claims and buckets that use each dependent.'),
+      irreversible('Delete each dependent. Its data goes with it.', kubectl('delete', holder)),
+      verifyGone(held),
+    ],
+  });
+}
 
 function podHolds(cluster: Cluster, pod: KubeObject, claim: ObjectRef): Finding {
   const workload = workloadOf(cluster, pod);

@@ -38,6 +38,7 @@ const CODES = [
   'InvalidAuthenticationToken',
   'invalid_client',
   'invalid_grant',
+  'googleapi: Error 403: Required',
   'Credential authentication failed',
   'Authentication failed',
   'incorrect user name or password',

@@ -1,17 +1,26 @@
 import {
+  because,
   deadEnd,
   defineAnalyzer,
   isKind,
   kubectl,
+  problem,
   readOnly,
   ref,
   type Cluster,
+  type Finding,
   type ObjectRef,
+  type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { guessInfraMachine, infraMachineOf, stageOf } from '../../src/views/cluster-api.ts';
+import { healthOf } from '../../src/views/controllers/index.ts';
+import { deletionMarkOf } from '../../src/views/deletions.ts';
+import { holdsOn } from '../../src/views/finalizers.ts';
 import { controlPlaneNamespaceOf, hostedClusterOfPool } from '../../src/views/hypershift.ts';
 import { stuckInLog } from '../../src/views/logged-deletions.ts';
 import { hostedClusterWaits, loggedStepOf } from '../../src/views/waits/hypershift.ts';
+import { waitsOf } from '../../src/views/waits/index.ts';
 import { collectNamespace } from '../advice/collect.ts';
 
 export const unseenStages = defineAnalyzer({
@@ -20,7 +29,7 @@ export const unseenStages = defineAnalyzer({
     "A hosted cluster's deletion shows only in the operator's log, or leads into a namespace that was not collected.",
   description:
     'Takes the stage from the wait that the operator still repeats at the end of its log, and asks for the control ' +
-    "plane's namespace, whose name follows from the HostedCluster's.",
+    "plane's namespace, whose name follows from the HostedCluster's. A controller there that is down is the likely cause.",
   signatures: [hostedClusterWaits],
 
   *run(cluster) {
@@ -30,6 +39,7 @@ export const unseenStages = defineAnalyzer({
 
   explain: {
     *'deletion-stuck'(stuck, cluster) {
+      yield* toControllersBelow(cluster, stuck);
       const namespace = namespaceBelow(cluster, stuck.object);
       if (!namespace || cluster.lookup(ref(Kinds.Namespace, namespace)).status === 'absent') return;
       if (cluster.listing(Kinds.CapiMachine, namespace) ?? cluster.list(Kinds.CapiMachine, namespace)[0]) return;
@@ -56,6 +66,32 @@ export const unseenStages = defineAnalyzer({
     },
   },
 });
+
+/** What was not collected still needs its controller, and one that is down releases nothing. */
+function* toControllersBelow(cluster: Cluster, stuck: Problem): Generator<Finding> {
+  const object = cluster.get(stuck.object);
+  if (waitsOf(cluster, stuck.object).some(({ on }) => cluster.get(on))) return;
+  for (const workload of controllersBelow(cluster, stuck.object)) {
+    const health = healthOf(cluster, workload);
+    if (health === 'failing' || health === 'stopped')
+      yield because(stuck, problem(workload, health), {
+        statement: `cannot go before ${workload.name} has done its part`,
+        evidence: [object && deletionMarkOf(object), loggedStepOf(cluster, stuck.object)],
+        confidence: 'likely',
+      });
+  }
+}
+
+function controllersBelow(cluster: Cluster, target: ObjectRef): ObjectRef[] {
+  const machine = isKind(target, Kinds.CapiMachine) ? cluster.get(target) : undefined;
+  if (machine && stageOf(cluster, machine).stage !== 'infrastructure') return [];
+  const infraMachine = machine && (infraMachineOf(cluster, machine) ?? guessInfraMachine(machine));
+  if (infraMachine) return holdsOn(cluster, infraMachine).flatMap(({ controller }) => controller.workload ?? []);
+
+  const namespace = machine?.namespace ?? namespaceBelow(cluster, target);
+  const names = ['capi-provider', 'cluster-api', ...(isKind(target, Kinds.HostedCluster) ? ['control-plane-operator'] : [])];
+  return namespace ? names.map((name) => ref(Kinds.Deployment, name, namespace)) : [];
+}
 
 /** Where the deletion of a HostedCluster or NodePool goes on. */
 function namespaceBelow(cluster: Cluster, object: ObjectRef): string | undefined {

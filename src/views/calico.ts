@@ -16,6 +16,7 @@ import { isTerminating, nodeNameOf, podsOf } from './pods.ts';
 import { view } from './view.ts';
 
 export const INSTALLATION = ref(Kinds.Installation, 'default');
+export const CORE_STATUS = ref(Kinds.TigeraStatus, 'calico');
 const CLUSTER_INFORMATION = ref({ group: 'crd.projectcalico.org', kind: 'ClusterInformation' }, 'default');
 
 export interface Release {

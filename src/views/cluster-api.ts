@@ -45,6 +45,23 @@ export const infraMachineOf = (cluster: Cluster, machine: KubeObject): ObjectRef
     .map((kind) => cluster.get(ref(kind, machine.name, machine.namespace)))
     .find(isDefined);
 
+const KINDS_BY_SCHEME = new Map([
+  ['aws', 'AWSMachine'],
+  ['azure', 'AzureMachine'],
+  ['gce', 'GCPMachine'],
+  ['openstack', 'OpenStackMachine'],
+  ['vsphere', 'VSphereMachine'],
+  ['kubevirt', 'KubevirtMachine'],
+  ['metal3', 'Metal3Machine'],
+  ['docker', 'DockerMachine'],
+]);
+
+/** What the infrastructure machine of a row in a table is probably called. */
+export function guessInfraMachine(machine: KubeObject): ObjectRef | undefined {
+  const kind = KINDS_BY_SCHEME.get(machine.at('spec.providerID').string()?.split(':')[0] ?? '');
+  return kind ? ref({ group: 'infrastructure.cluster.x-k8s.io', kind }, machine.name, machine.namespace) : undefined;
+}
+
 const machinesByInfra = view((cluster) =>
   groupBy(cluster.list(Kinds.CapiMachine), (machine) => objectKey(infraMachineOf(cluster, machine) ?? machine)),
 );

@@ -17,7 +17,7 @@ import { childrenOf } from '../owners.ts';
 import { nodeNameOf } from '../pods.ts';
 import { view } from '../view.ts';
 import { claimsOf } from '../volumes.ts';
-import { waitFor, type Wait } from './wait.ts';
+import { heldBy, waitFor, type Wait } from './wait.ts';
 
 /** A kind that a terminating namespace says it still holds. */
 export interface Remainder {
@@ -68,16 +68,11 @@ const usersByClaim = view((cluster) => {
   return index;
 });
 
-function heldBy(holder: KubeObject, statement: string, evidence: Wait['evidence']): Wait {
-  const state = isDeleting(holder) ? 'deletion-stuck' : 'holding';
-  return { on: holder, state, confidence: 'proven', rank: 'mechanism', statement, evidence };
-}
-
 function claimWaits(cluster: Cluster, claim: KubeObject): Wait[] {
   const protection = 'kubernetes.io/pvc-protection';
   if (!mayHaveFinalizer(claim, protection)) return [];
   return (usersByClaim(cluster).get(objectKey(claim)) ?? []).map(({ pod, volume }) =>
-    heldBy(pod, `is protected while pod ${pod.name} refers to it`, [finalizerOf(claim, protection)?.field, volume]),
+    heldBy(cluster, pod, `is protected while pod ${pod.name} refers to it`, [finalizerOf(claim, protection)?.field, volume]),
   );
 }
 
@@ -91,7 +86,7 @@ function volumeWaits(cluster: Cluster, volume: KubeObject): Wait[] {
   const claim = cluster.get(ref(Kinds.PersistentVolumeClaim, name, bound.key('namespace').string()));
   // A released volume still names its old claim, and a new claim may have taken that name.
   if (claim && volume.at('status.phase').string() !== 'Released')
-    return [heldBy(claim, `is protected while claim ${name} is bound to it`, [bound.key('name')])];
+    return [heldBy(cluster, claim, `is protected while claim ${name} is bound to it`, [bound.key('name')])];
   const evidence = [finalizerOf(volume, /^external-attacher\//)?.field];
   return (attachmentsByVolume(cluster).get(volume.name) ?? []).flatMap((attachment) =>
     waitFor(cluster, attachment, { statement: 'waits to be detached', evidence }),

@@ -1,5 +1,6 @@
-import { objectKey, type Cluster, type KubeObject, type ObjectRef } from '../../contract/index.ts';
-import { isFreshDeletion } from '../deletions.ts';
+import { objectKey, ref, type Cluster, type KubeObject, type ObjectRef } from '../../contract/index.ts';
+import { Kinds } from '../../kube/kinds.ts';
+import { deletedAt, isDeleting, isFreshDeletion } from '../deletions.ts';
 import { isStuck } from '../drain-progress.ts';
 import { drains } from '../drains.ts';
 import { machineDrains } from '../machine-drains.ts';
@@ -8,6 +9,7 @@ import { argoWaits } from './argocd.ts';
 import { builtInWaits } from './built-in.ts';
 import { clusterApiWaits } from './cluster-api.ts';
 import { hypershiftWaits } from './hypershift.ts';
+import { rookWaits } from './rook.ts';
 import type { Wait } from './wait.ts';
 
 export type { Wait } from './wait.ts';
@@ -24,7 +26,7 @@ export function waitsOf(cluster: Cluster, target: ObjectRef): readonly Wait[] {
 }
 
 function findWaits(cluster: Cluster, object: KubeObject): Wait[] {
-  const waits = [hypershiftWaits, clusterApiWaits, argoWaits].flatMap((find) => find(cluster, object));
+  const waits = [hypershiftWaits, clusterApiWaits, argoWaits, rookWaits].flatMap((find) => find(cluster, object));
   return waits.length > 0 ? waits : builtInWaits(cluster, object);
 }
 
@@ -40,6 +42,12 @@ const steadilyDraining = view((cluster) => {
   );
 });
 
+/** A table does not say since when an object terminates, but the deletion of its namespace may. */
+function goesWithFreshNamespace(cluster: Cluster, object: KubeObject): boolean {
+  const namespace = cluster.get(ref(Kinds.Namespace, object.namespace ?? ''));
+  return deletedAt(object).age() === undefined && namespace !== undefined && isDeleting(namespace) === true && isFreshDeletion(namespace);
+}
+
 /** No real chain of deletions is longer, and a forged one must not exhaust the stack. */
 const MAX_DEPTH = 20;
 const knownProgress = view(() => new Map<string, boolean>());
@@ -48,7 +56,7 @@ const knownProgress = view(() => new Map<string, boolean>());
 export function isProgressing(cluster: Cluster, target: ObjectRef, depth = 0): boolean {
   const object = cluster.get(target);
   if (!object || depth > MAX_DEPTH) return false;
-  if (isFreshDeletion(object) || steadilyDraining(cluster).has(objectKey(object))) return true;
+  if (isFreshDeletion(object) || goesWithFreshNamespace(cluster, object) || steadilyDraining(cluster).has(objectKey(object))) return true;
   const known = knownProgress(cluster);
   const key = objectKey(object);
   if (!known.has(key)) {

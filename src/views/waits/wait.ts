@@ -28,3 +28,10 @@ export function waitFor(cluster: Cluster, target: ObjectRef | undefined, grounds
   const confidence = deleting || isStated ? 'proven' : 'likely';
   return [{ on: target, state: 'deletion-stuck', confidence, rank, statement, evidence }];
 }
+
+/** A wait for an object that is in the way, whether or not anybody has deleted it. */
+export function heldBy(cluster: Cluster, holder: ObjectRef, statement: string, evidence: Wait['evidence']): Wait {
+  const seen = cluster.get(holder);
+  const state = seen && isDeleting(seen) ? 'deletion-stuck' : 'holding';
+  return { on: holder, state, confidence: 'proven', rank: 'mechanism', statement, evidence };
+}
