@@ -156,7 +156,9 @@ function* fromReason(cluster: Cluster, failing: Problem, trouble: Condition | un
     title,
     statement: blamesInstallation
       ? 'asks for something that the operator refuses'
-      : culprit ? 'does not exist' : `reports ${trouble.reason || 'an error'}`,
+      : culprit
+        ? 'does not exist'
+        : `reports ${trouble.reason || 'an error'}`,
     evidence,
     fix: [saveCalico(cluster), reversible(repair, blamesInstallation && kubectl('edit', INSTALLATION)), WATCH_CALICO],
     avoid: [KEEP_INSTALLATION],

@@ -17,7 +17,6 @@ import {
   type KubeObject,
   type Problem,
 } from '../../src/contract/index.ts';
-import { isBookkeeping } from '../../src/kube/finalizers.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { applicationsOf } from '../../src/views/argocd.ts';
 import { isCustom } from '../../src/views/controllers/index.ts';
@@ -27,7 +26,7 @@ import { view } from '../../src/views/view.ts';
 import { isProgressing, waitsOf } from '../../src/views/waits/index.ts';
 import { backUp } from '../advice/change.ts';
 import { removeFinalizer, verifyGone } from '../advice/finalizers.ts';
-import { FIND_CONTROLLER, heldBy } from './holds.ts';
+import { FIND_CONTROLLER, heldBy, isOfKubernetes } from './holds.ts';
 import { removalOf, type Removal } from './removal.ts';
 
 export const controllerGone = defineAnalyzer({
@@ -65,7 +64,7 @@ interface Orphan {
 function asOrphan(cluster: Cluster, object: KubeObject): Orphan | undefined {
   if (waitsOf(cluster, object).some(({ confidence }) => confidence === 'proven')) return undefined;
   for (const hold of holdsOn(cluster, object)) {
-    const removal = isBookkeeping(hold.finalizer?.name ?? '') ? undefined : removalOf(cluster, object, hold);
+    const removal = isOfKubernetes(hold) ? undefined : removalOf(cluster, object, hold);
     if (removal) return { object, hold, removal, product: productOf(object, hold.finalizer?.name) };
   }
   return undefined;

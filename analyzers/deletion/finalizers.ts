@@ -15,18 +15,16 @@ import {
   type ObjectRef,
   type Problem,
 } from '../../src/contract/index.ts';
-import { isBookkeeping } from '../../src/kube/finalizers.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { cleanUpFailureOf } from '../../src/views/clean-up.ts';
 import { complaintSignatures } from '../../src/views/complaints.ts';
-import { deletingObjects } from '../../src/views/deletions.ts';
 import { holdsOn, isDown, type Hold } from '../../src/views/finalizers.ts';
-import { view } from '../../src/views/view.ts';
 import { waitsOf } from '../../src/views/waits/index.ts';
 import { backUp } from '../advice/change.ts';
 import { collectLog, collectNamespace, collectObject, describe } from '../advice/collect.ts';
 import { removeFinalizer, verifyGone } from '../advice/finalizers.ts';
-import { FIND_CONTROLLER, heldBy, subjectOf } from './holds.ts';
+import { toFellow, toWitness } from './fellows.ts';
+import { FIND_CONTROLLER, heldBy, isOfKubernetes, subjectOf } from './holds.ts';
 
 export const finalizerControllers = defineAnalyzer({
   id: 'deletion/finalizers',
@@ -45,12 +43,11 @@ export const finalizerControllers = defineAnalyzer({
       if (waitsOf(cluster, stuck.object).length > 0) return;
       const hold = holds.find((one) => !isOfKubernetes(one)) ?? holds[0];
       if (hold && !isOfKubernetes(hold)) yield* failedCleanUp(cluster, stuck, hold);
+      if (hold) yield* toFellow(cluster, stuck, hold);
       if (hold ?? !isKind(stuck.object, Kinds.Pod)) yield unexplained(cluster, stuck, hold);
     },
   },
 });
-
-const isOfKubernetes = ({ finalizer }: Hold) => isBookkeeping(finalizer?.name ?? '');
 
 function* toController(stuck: Problem, hold: Hold): Generator<Finding> {
   const { finalizer, controller } = hold;
@@ -69,32 +66,12 @@ function* toController(stuck: Problem, hold: Hold): Generator<Finding> {
   });
 }
 
-const witnessKey = (object: ObjectRef, hold: Hold) => `${object.kind} ${subjectOf(object, hold)}`;
-
-/** A short log may name only one of the objects that a controller fails on. That one speaks for the rest. */
-const witnesses = view((cluster) => {
-  const found = new Map<string, ObjectRef>();
-  for (const object of deletingObjects(cluster)) {
-    const hold = holdsOn(cluster, object).find((one) => !isOfKubernetes(one));
-    if (hold && !found.has(witnessKey(object, hold)) && cleanUpFailureOf(cluster, object, hold))
-      found.set(witnessKey(object, hold), object);
-  }
-  return found;
-});
+const READ_MESSAGE = 'Read the whole of the quoted message.';
 
 function* failedCleanUp(cluster: Cluster, stuck: Problem, hold: Hold): Generator<Finding> {
   const { finalizer, controller, title } = hold;
   const failure = cleanUpFailureOf(cluster, stuck.object, hold);
-  if (!failure) {
-    const witness = witnesses(cluster).get(witnessKey(stuck.object, hold));
-    if (witness)
-      yield because(stuck, problem(witness, 'deletion-stuck'), {
-        statement: `${heldBy(hold)}, like ${witness.name}`,
-        evidence: [finalizer?.field],
-        rank: 'fallback',
-      });
-    return;
-  }
+  if (!failure) return yield* toWitness(cluster, stuck, hold);
   yield cause(stuck, {
     id: 'deletion/clean-up-fails',
     subject: subjectOf(stuck.object, hold),
@@ -104,7 +81,9 @@ function* failedCleanUp(cluster: Cluster, stuck: Problem, hold: Hold): Generator
     evidence: [failure, finalizer?.field],
     fix: [
       backUp(stuck.object),
-      describe(stuck.object, 'Read the whole of the quoted message.'),
+      controller.workload && failure.cite().fromLog
+        ? collectLog(controller.workload, READ_MESSAGE)
+        : describe(stuck.object, READ_MESSAGE),
       reversible('Remove the obstacle that it names. The controller retries by itself, at least every 17 minutes.'),
       ...removeFinalizer(stuck.object, finalizer, 'Only if that is impossible, and after doing its clean-up by hand'),
       verifyGone(stuck.object),

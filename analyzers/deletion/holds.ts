@@ -1,5 +1,8 @@
 import { kubectl, readOnly, type ObjectRef } from '../../src/contract/index.ts';
+import { isBookkeeping } from '../../src/kube/finalizers.ts';
 import type { Hold } from '../../src/views/finalizers.ts';
+
+export const isOfKubernetes = ({ finalizer }: Hold): boolean => isBookkeeping(finalizer?.name ?? '');
 
 export const heldBy = ({ finalizer }: Hold): string =>
   finalizer ? `is held by the finalizer ${finalizer.name}` : 'is held by a finalizer';

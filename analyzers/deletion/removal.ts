@@ -1,4 +1,5 @@
 import {
+  isDefined,
   isKind,
   nameOf,
   ref,
@@ -54,13 +55,20 @@ function fromCommands(cluster: Cluster, product: string): Removal | undefined {
   return found && { statement: `${found.name} was deleted first`, evidence: [found.line] };
 }
 
-function fromEmptyNamespace(cluster: Cluster, product: string): Removal | undefined {
-  const namespace = `${product}-operator`;
-  const proof = cluster.listing(Kinds.Deployment, namespace);
-  const isEmptied = proof && cluster.list(Kinds.Deployment, namespace).length === 0;
-  const isThere = cluster.get(ref(Kinds.Namespace, namespace)) ?? !cluster.listing(Kinds.Deployment);
-  return isEmptied && isThere
-    ? { statement: `namespace ${namespace} has no Deployment left`, evidence: proof.evidence }
+/** A namespace that is simply called after the product may hold only its resources, with the operator elsewhere. */
+function usualHomesOf(object: KubeObject, product: string): string[] {
+  if (isKind(object, Kinds.Application)) return ['argocd', 'openshift-gitops'];
+  return [`${product}-operator`, `${product}-system`, ...(object.namespace === product ? [] : [product])];
+}
+
+function fromEmptyNamespace(cluster: Cluster, namespace: string, kind: GroupKind): Removal | undefined {
+  const proof = cluster.listing(kind, namespace) ?? cluster.listing(Kinds.Pod, namespace);
+  const isEmptied = [kind, Kinds.DaemonSet, Kinds.Pod].every((one) => cluster.list(one, namespace).length === 0);
+  // A list of all namespaces' workloads also shows none in a namespace that never existed.
+  const isThere =
+    cluster.get(ref(Kinds.Namespace, namespace)) ?? !(cluster.listing(kind) ?? cluster.listing(Kinds.Pod));
+  return proof && isEmptied && isThere
+    ? { statement: `nothing runs in namespace ${namespace} any more`, evidence: proof.evidence }
     : undefined;
 }
 
@@ -82,10 +90,14 @@ export function removalOf(cluster: Cluster, object: KubeObject, hold: Hold): Rem
   if (remover?.mayBeHidden && !workload) return undefined;
 
   const product = productOf(object, hold.finalizer?.name);
-  const trace =
-    fromApplication(cluster, object, product) ?? fromCommands(cluster, product) ?? fromEmptyNamespace(cluster, product);
-  if (trace) return trace;
   const kind = remover?.isStatefulSet ? Kinds.StatefulSet : Kinds.Deployment;
+  const trace =
+    fromApplication(cluster, object, product) ??
+    fromCommands(cluster, product) ??
+    usualHomesOf(object, product)
+      .map((home) => fromEmptyNamespace(cluster, home, kind))
+      .find(isDefined);
+  if (trace) return trace;
   if (health !== 'gone') return seemsListedEverywhere(cluster, kind) ? NONE_FITS : undefined;
   if (!workload) return { ...NONE_FITS, evidence };
   const presence = cluster.lookup(workload);

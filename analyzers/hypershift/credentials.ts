@@ -108,7 +108,7 @@ function* explain(trouble: Problem, cluster: Cluster): Generator<Finding> {
     rank: refusal ? 'product' : 'fallback',
     title: "the cloud refuses the provider's credentials",
     statement: refusal
-      ? `its provider's calls to the cloud fail with ${refusal.code}`
+      ? `its provider's calls to the cloud are refused (${refusal.code})`
       : "its cluster's cloud identity is not valid",
     evidence: [refusal?.evidence, identity],
     fix:

@@ -23,6 +23,13 @@ import { hostedClusterWaits, loggedStepOf } from '../../src/views/waits/hypershi
 import { waitsOf } from '../../src/views/waits/index.ts';
 import { collectNamespace } from '../advice/collect.ts';
 
+/** The steps that wait for a kind outside Cluster API. */
+const LEFTOVERS: Record<string, string[]> = {
+  awsendpointservice: ['awsendpointservices'],
+  gcpprivateserviceconnect: ['gcpprivateserviceconnects'],
+  'ORC Image': ['images.openstack.k-orc.cloud'],
+};
+
 export const unseenStages = defineAnalyzer({
   id: 'hypershift/unseen',
   summary:
@@ -44,6 +51,7 @@ export const unseenStages = defineAnalyzer({
       if (!namespace || cluster.lookup(ref(Kinds.Namespace, namespace)).status === 'absent') return;
       if (cluster.listing(Kinds.CapiMachine, namespace) ?? cluster.list(Kinds.CapiMachine, namespace)[0]) return;
       const step = loggedStepOf(cluster, stuck.object);
+      const resources = ['cluster-api', 'hostedcontrolplanes', ...(LEFTOVERS[step?.captures.step ?? ''] ?? [])];
       yield deadEnd(stuck, {
         id: 'hypershift/control-plane-not-collected',
         subject: namespace,
@@ -54,7 +62,7 @@ export const unseenStages = defineAnalyzer({
         collect: [
           readOnly(
             'Get the Cluster, the Machines, the infrastructure objects and the control plane. `get all` has none of them.',
-            kubectl('get', 'cluster-api,hostedcontrolplanes', '-n', namespace, '-o', 'yaml'),
+            kubectl('get', resources.join(), '-n', namespace, '-o', 'yaml'),
           ),
           collectNamespace(
             cluster,
@@ -89,7 +97,11 @@ function controllersBelow(cluster: Cluster, target: ObjectRef): ObjectRef[] {
   if (infraMachine) return holdsOn(cluster, infraMachine).flatMap(({ controller }) => controller.workload ?? []);
 
   const namespace = machine?.namespace ?? namespaceBelow(cluster, target);
-  const names = ['capi-provider', 'cluster-api', ...(isKind(target, Kinds.HostedCluster) ? ['control-plane-operator'] : [])];
+  const names = [
+    'capi-provider',
+    'cluster-api',
+    ...(isKind(target, Kinds.HostedCluster) ? ['control-plane-operator'] : []),
+  ];
   return namespace ? names.map((name) => ref(Kinds.Deployment, name, namespace)) : [];
 }
 

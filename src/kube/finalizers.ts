@@ -41,6 +41,7 @@ export const ARGO_CONTROLLER: Remover = {
   name: /application-controller$/,
   isStatefulSet: true,
 };
+const SNAPSHOT_CONTROLLER = hidden('the snapshot controller', /snapshot-controller$/);
 const CONTROL_PLANE_OPERATOR = hosted('control-plane-operator');
 const PROVIDER: Remover = { ...hosted('capi-provider'), title: 'the infrastructure provider' };
 
@@ -84,8 +85,13 @@ const KNOWN_FINALIZERS: readonly KnownFinalizer[] = [
   },
   { pattern: /^external-attacher\//, remover: hidden('the CSI attacher'), leaves: 'the disk attached to its node' },
   {
+    pattern: /^snapshot\.storage\.kubernetes\.io\/\w+-as-source-protection$/,
+    remover: SNAPSHOT_CONTROLLER,
+    leaves: 'any snapshot or restore that is still reading from it unfinished',
+  },
+  {
     pattern: /^snapshot\.storage\.kubernetes\.io\//,
-    remover: hidden('the snapshot controller', /snapshot-controller$/),
+    remover: SNAPSHOT_CONTROLLER,
     leaves: 'the snapshot in the storage system, perhaps unfinished',
   },
 

@@ -62,16 +62,21 @@ const poolsByCluster = view((cluster) =>
 export const nodePoolsOf = (cluster: Cluster, { namespace = '', name }: ObjectRef): readonly KubeObject[] =>
   poolsByCluster(cluster).get(`${namespace}/${name}`) ?? [];
 
-/** Owner references cannot cross namespaces. The annotation says it, and in a table only the name does. */
-export function machinesOfPool(cluster: Cluster, pool: KubeObject): KubeObject[] {
+/**
+ * Owner references cannot cross namespaces. The annotation says it, and in a table only the name does.
+ * `standIns` are infrastructure machines whose Machines were not collected.
+ */
+export function machinesOfPool(cluster: Cluster, pool: KubeObject, standIns: readonly KubeObject[] = []): KubeObject[] {
   const hosted = hostedClusterOfPool(pool);
   const siblings = hosted ? nodePoolsOf(cluster, hosted) : [pool];
   const closest = (machine: KubeObject) =>
     siblings.filter(({ name }) => machine.name.startsWith(`${name}-`)).sort((a, b) => b.name.length - a.name.length)[0];
-  return cluster.list(Kinds.CapiMachine, hosted && controlPlaneNamespaceOf(hosted)).filter((machine) => {
-    const owner = annotated(machine, POOL_ANNOTATION);
-    return owner ? owner[0] === pool.namespace && owner[1] === pool.name : closest(machine) === pool;
-  });
+  return [...cluster.list(Kinds.CapiMachine, hosted && controlPlaneNamespaceOf(hosted)), ...standIns].filter(
+    (machine) => {
+      const owner = annotated(machine, POOL_ANNOTATION);
+      return owner ? owner[0] === pool.namespace && owner[1] === pool.name : closest(machine) === pool;
+    },
+  );
 }
 
 /** A control plane's namespace holds one Cluster, named by the infrastructure ID. */

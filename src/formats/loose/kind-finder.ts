@@ -4,18 +4,23 @@ import { guessPlural, Kinds } from '../../kube/kinds.ts';
 import type { Survey } from './survey.ts';
 
 /** Words that end the names of many kinds, and so tell where a capital letter belongs. */
-const LAST_WORD =
-  /(?<=..)(?:cluster|machine|controlplane|config(?:uration)?|policy|set|class|pool|group|request|release|repository|secret|store|monitor|rule|issuer|binding|claim|snapshot|volume|source|template|instance|service|route|user|topic|backup|system|queue|database|server|profile|plan|run|chart|object|provider|job|node|manager)$/;
+const WORDS = `account authentication backup binding chart claim class cluster config configuration connector content
+  controlplane dashboard database definition deployment endpoint entry filesystem gateway grant group host image
+  instance issuer job location machine manager manifest mirror monitor node object peer plan policy pool profile
+  provider queue release report repository request restore revision role route rule run schedule secret server
+  service set snapshot source stack store system target template topic user volume`.split(/\s+/);
+const MAX_KIND = 63;
+const LAST_WORD = new RegExp(`(?<=...)(?:${WORDS.join('|')})$`);
 
 /** Works out what kind a command, a row or an error means, even one whose definition was not pasted. */
 export class KindFinder {
-  private capitalised: Map<string, string> | undefined;
-
-  /** `text` is searched for how a kind is spelled. */
+  /** `text` is searched for how a kind is spelled, for the other files too. */
   constructor(
     private readonly survey: Survey,
     private readonly text: string,
-  ) {}
+  ) {
+    survey.addText(text);
+  }
 
   known(resource: string): KindInfo | undefined {
     if (/^projects?(?:\.project\.openshift\.io)?$/.test(resource)) return Kinds.Namespace;
@@ -43,9 +48,11 @@ export class KindFinder {
   private guess(resource: string): KindInfo {
     const [name = '', ...rest] = resource.split('.');
     const singulars = [name.replace(/ies$/, 'y'), name.replace(/es$/, ''), name.replace(/s$/, ''), name];
-    this.capitalised ??= new Map(this.text.match(/\b[A-Z][A-Za-z0-9]{2,62}\b/g)?.flatMap(spelling));
-    const spelled = singulars.map((singular) => this.capitalised?.get(singular)).find(Boolean);
-    const kind = spelled ?? capitalise(singularOf(name).replace(LAST_WORD, capitalise));
+    const spelled = singulars
+      .map((singular) => this.survey.spellingOf(singular))
+      .find((word) => word && !/[^su]s$/.test(word));
+    const plain = this.survey.spellingOf(name);
+    const kind = capitalise(spelled ?? (plain ? singularOf(plain) : withCapitals(singularOf(name).slice(0, MAX_KIND))));
     const plural = guessPlural(kind);
     const group = rest.filter((part, at) => at > 0 || !/^v\d/.test(part)).join('.') || this.groupOf(plural, kind);
     const guess = { group, kind, plural, namespaced: !/^cluster./.test(kind.toLowerCase()) };
@@ -66,11 +73,13 @@ export class KindFinder {
   }
 }
 
-/** Only a singular with a capital inside tells more than a guess would. */
-const spelling = (word: string): [string, string][] =>
-  /[a-z]/.test(word) && /.[A-Z]/.test(word) && !/[^su]s$/.test(word) ? [[word.toLowerCase(), word]] : [];
-
 const capitalise = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** `kafkanodepool` becomes `kafkaNodePool`. */
+function withCapitals(name: string): string {
+  const last = LAST_WORD.exec(name);
+  return last ? withCapitals(name.slice(0, last.index)) + capitalise(last[0]) : name;
+}
 
 function singularOf(name: string): string {
   if (name.endsWith('ies')) return name.replace(/ies$/, 'y');

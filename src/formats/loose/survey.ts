@@ -10,11 +10,31 @@ export class Survey {
   readonly guessedKinds = new Map<string, KindInfo>();
   private readonly byKind = new Map<string, Map<string, Observation[]>>();
   private readonly indexed = new Map<Records, number>();
+  private readonly unreadTexts: string[] = [];
+  private readonly spellings = new Map<string, string>();
 
   constructor(
     readonly kinds: KindResolver,
     private readonly parts: readonly Records[],
   ) {}
+
+  addText(text: string): void {
+    this.unreadTexts.push(text);
+  }
+
+  /** How any pasted text writes a word with a capital inside, as in `ScaledObject` or `scaledObjectRef`. */
+  spellingOf(lowerCase: string): string | undefined {
+    for (const text of this.unreadTexts.splice(0)) {
+      for (const [written] of text.matchAll(/\b[A-Za-z][A-Za-z0-9]{2,62}\b/g)) {
+        const word = written.replace(/(?:Refs?|Name|List)$/, '');
+        const isTelling = /[a-z]/.test(word) && /.[A-Z]/.test(word);
+        // A kind itself tells more than a field: `dnsEndpoint` refers to a `DNSEndpoint`.
+        if (isTelling && (/^[A-Z]/.test(word) || !this.spellings.has(word.toLowerCase())))
+          this.spellings.set(word.toLowerCase(), word);
+      }
+    }
+    return this.spellings.get(lowerCase);
+  }
 
   /** The sightings of a kind, by name. */
   all(kind: GroupKind): ReadonlyMap<string, readonly Observation[]> {

@@ -72,7 +72,10 @@ function claimWaits(cluster: Cluster, claim: KubeObject): Wait[] {
   const protection = 'kubernetes.io/pvc-protection';
   if (!mayHaveFinalizer(claim, protection)) return [];
   return (usersByClaim(cluster).get(objectKey(claim)) ?? []).map(({ pod, volume }) =>
-    heldBy(cluster, pod, `is protected while pod ${pod.name} refers to it`, [finalizerOf(claim, protection)?.field, volume]),
+    heldBy(cluster, pod, `is protected while pod ${pod.name} refers to it`, [
+      finalizerOf(claim, protection)?.field,
+      volume,
+    ]),
   );
 }
 

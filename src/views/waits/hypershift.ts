@@ -8,11 +8,13 @@ import {
   type Signature,
 } from '../../contract/index.ts';
 import { Kinds } from '../../kube/kinds.ts';
+import { isInfraMachine } from '../cluster-api.ts';
 import { deletingIn, deletionMarkOf, isDeleting } from '../deletions.ts';
 import {
   capiClusterOfHosted,
   controlPlaneNamespaceOf,
   controlPlaneOf,
+  hostedClusterOfPool,
   machinesOfPool,
   nodePoolsOf,
 } from '../hypershift.ts';
@@ -43,10 +45,19 @@ export function loggedStepOf(cluster: Cluster, { name, namespace }: ObjectRef) {
     .sort((a, b) => a.linesAfter - b.linesAfter)[0];
 }
 
+/** The Machines that are going or, where none was collected, their infrastructure machines. */
+function machinesIn(cluster: Cluster, namespace: string): KubeObject[] {
+  const deleting = deletingIn(cluster, namespace);
+  const machines = deleting.filter((one) => isKind(one, Kinds.CapiMachine));
+  return machines.length > 0 ? machines : deleting.filter(isInfraMachine);
+}
+
 function poolWaits(cluster: Cluster, pool: KubeObject): Wait[] {
-  return machinesOfPool(cluster, pool).flatMap((machine) =>
+  const hosted = hostedClusterOfPool(pool);
+  const standIns = hosted ? machinesIn(cluster, controlPlaneNamespaceOf(hosted)).filter(isInfraMachine) : [];
+  return machinesOfPool(cluster, pool, standIns).flatMap((machine) =>
     waitFor(cluster, machine, {
-      statement: `waits for its Machine ${machine.name}`,
+      statement: `waits for its ${machine.kind} ${machine.name}`,
       evidence: [deletionMarkOf(pool), machine.annotation('hypershift.openshift.io/nodePool')],
       rank: 'product',
     }),
@@ -70,9 +81,12 @@ function hostedWaits(cluster: Cluster, hosted: KubeObject): Wait[] {
   const pools = nodePoolsOf(cluster, hosted).filter((pool) => isDeleting(pool) !== false);
   const waitForPool = (pool: KubeObject) => wait(pool, `NodePool ${pool.name}`);
   const isBlind = cluster.list(Kinds.CapiCluster, namespace).length + deletingIn(cluster, namespace).length === 0;
+  const owner = capiClusterOfHosted(cluster, hosted);
+  const skipsOwner = !owner || !cluster.get(owner);
   const steps = [
     pools.filter((pool) => isBlind || poolWaits(cluster, pool).length > 0).flatMap(waitForPool),
-    wait(capiClusterOfHosted(cluster, hosted), 'Cluster API Cluster', 'cluster'),
+    (skipsOwner ? machinesIn(cluster, namespace) : []).flatMap((one) => wait(one, `${one.kind} ${one.name}`)),
+    wait(owner, 'Cluster API Cluster', 'cluster'),
     deletingIn(cluster, namespace)
       .filter(isLeftover)
       .flatMap((leftover) => wait(leftover, `${leftover.kind} ${leftover.name}`)),

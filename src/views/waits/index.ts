@@ -45,7 +45,12 @@ const steadilyDraining = view((cluster) => {
 /** A table does not say since when an object terminates, but the deletion of its namespace may. */
 function goesWithFreshNamespace(cluster: Cluster, object: KubeObject): boolean {
   const namespace = cluster.get(ref(Kinds.Namespace, object.namespace ?? ''));
-  return deletedAt(object).age() === undefined && namespace !== undefined && isDeleting(namespace) === true && isFreshDeletion(namespace);
+  return (
+    deletedAt(object).age() === undefined &&
+    namespace !== undefined &&
+    isDeleting(namespace) === true &&
+    isFreshDeletion(namespace)
+  );
 }
 
 /** No real chain of deletions is longer, and a forged one must not exhaust the stack. */
@@ -56,7 +61,12 @@ const knownProgress = view(() => new Map<string, boolean>());
 export function isProgressing(cluster: Cluster, target: ObjectRef, depth = 0): boolean {
   const object = cluster.get(target);
   if (!object || depth > MAX_DEPTH) return false;
-  if (isFreshDeletion(object) || goesWithFreshNamespace(cluster, object) || steadilyDraining(cluster).has(objectKey(object))) return true;
+  if (
+    isFreshDeletion(object) ||
+    goesWithFreshNamespace(cluster, object) ||
+    steadilyDraining(cluster).has(objectKey(object))
+  )
+    return true;
   const known = knownProgress(cluster);
   const key = objectKey(object);
   if (!known.has(key)) {

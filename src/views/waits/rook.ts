@@ -10,7 +10,7 @@ export function rookWaits(cluster: Cluster, object: KubeObject): Wait[] {
   if (!blocked?.holds) return [];
   return [...blocked.message.matchAll(DEPENDENTS)].flatMap(([, written = '', names = '']) => {
     // Some releases give the kind as a plural.
-    const kind = { group: object.group, kind: written.replace(/s$/, '') };
+    const kind = { group: object.group, kind: written.replace(/(?<=S)es$|s$/, '') };
     return names
       .split(/\s+/)
       .map((name) => ref(kind, name, object.namespace))

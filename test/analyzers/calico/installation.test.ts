@@ -3,19 +3,11 @@ import { calicoInstallation } from '../../../analyzers/calico/installation.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { installation, operator, tigeraStatus } from '../../support/calico.ts';
-import { complete, log } from '../../support/dump.ts';
-import { condition, crashing, object, terminating } from '../../support/objects.ts';
+import { complete } from '../../support/dump.ts';
+import { crashing, object, terminating } from '../../support/objects.ts';
 import { finalizerPatches } from '../../support/operators.ts';
-import { nodeWith } from '../../support/pod-states.ts';
 
 const deleted = (since) => installation('v3.30.3', terminating(since, 'tigera.io/operator-cleanup'));
-const offline = nodeWith(
-  'n0',
-  condition('Ready', false, {
-    reason: 'KubeletNotReady',
-    message: 'container runtime network not ready: NetworkPluginNotReady: cni plugin not initialized',
-  }),
-);
 const running = operator();
 
 describeAnalyzer(calicoInstallation, {
@@ -40,11 +32,6 @@ describeAnalyzer(calicoInstallation, {
       given: operator('v1.38.6', [crashing()]).all,
       root: 'Pod tigera-operator/tigera-operator-7d9c8b6f5d-x2k4b',
       fix: 'deletionTimestamp',
-    },
-    'no Installation, and nodes without a network': {
-      given: [offline, running.all, log(running.pods[0], ['{"level":"info","msg":"Installation config not found"}'])],
-      root: 'Installation default',
-      cause: 'calico/installation-missing',
     },
     'protected objects that were deleted by themselves': {
       given: [

@@ -21,6 +21,15 @@ const rolling = object(Kinds.TigeraStatus, 'calico', {
 
 describeAnalyzer(componentStatus, {
   fires: {
+    'no ImageSet for the new release': {
+      given: tigeraStatus(
+        'calico',
+        'ResourceReadError',
+        'ImageSets exist but none with the expected name calico-v3.30.2',
+      ),
+      root: 'ImageSet calico-v3.30.2',
+      cause: 'calico/image-set',
+    },
     'a pod that crashes, and a component that waits for the core': {
       given: [
         tigeraStatus(

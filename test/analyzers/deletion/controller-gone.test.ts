@@ -12,6 +12,19 @@ const lost = topicOperator().deployment;
 
 describeAnalyzer(controllerGone, {
   fires: {
+    'no pod is left in the namespace that is called after the product': {
+      given: [
+        topic('shop/orders'),
+        pasted(['kubectl get pods -n strimzi', 'No resources found in strimzi namespace.']),
+      ],
+      root: 'KafkaTopic shop/orders',
+      says: 'nothing runs in namespace strimzi',
+    },
+    'Argo CD went with its namespace, before its Applications': {
+      given: [application('shop', [], cascading), complete(Kinds.Pod, 'argocd')],
+      root: 'Application argocd/shop',
+      cause: 'deletion/controller-gone',
+    },
     'no Deployment fits': {
       given: [
         topic('shop/orders', '2h', { metadata: { finalizers: ['foregroundDeletion', 'strimzi.io/topic-operator'] } }),
@@ -88,6 +101,10 @@ describeAnalyzer(controllerGone, {
     },
   },
   quiet: {
+    'the emptied namespace is the one that held the resources': {
+      given: [topic('strimzi/orders'), complete(Kinds.Pod, 'strimzi')],
+      incidents: 1,
+    },
     'a list of Deployments, when the controller is a StatefulSet': {
       given: [application('shop', [], cascading), nothingRuns],
       incidents: 1,

@@ -19,6 +19,14 @@ const service = object(Kinds.Service, 'shop/edge', terminating('2h', 'service.ku
 
 describeAnalyzer(finalizerControllers, {
   fires: {
+    'two kinds of a product whose controller was not collected': {
+      given: ['Bucket', 'Lens'].map((kind) =>
+        object({ group: 'optics.example', version: 'v1', kind }, 'shop/a', terminating('2h', 'optics.example/release')),
+      ),
+      root: 'Bucket shop/a',
+      confidence: 'unresolved',
+      affects: ['Lens shop/a'],
+    },
     'an operator that crashes': {
       given: [topic('shop/orders'), topicOperator([crashing({ reason: 'OOMKilled', exitCode: 137 })]).all],
       check: ({ incidents }) =>

@@ -19,6 +19,16 @@ const topics = [
 
 describeAnalyzer(stuckDeletion, {
   fires: {
+    'a Terminating row in a namespace that was deleted a moment ago': {
+      given: [
+        object(Kinds.Namespace, 'ci', terminating('40s')),
+        pasted([
+          'kubectl get pods -n ci',
+          'NAME   READY   STATUS        RESTARTS   AGE\n' + 'db-0   1/1     Terminating   0          3h',
+        ]),
+      ],
+      note: 'deletion/under-way',
+    },
     'a row that is still there after its delete': {
       given: [pasted(remove, topics), topicOperator([]).all],
       root: 'Deployment strimzi/strimzi-cluster-operator',

@@ -2,8 +2,8 @@ import { deletionWaits } from '../../../analyzers/deletion/waits.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { application, cascading, entry } from '../../support/argocd.ts';
-import { hostedCluster, PLANE } from '../../support/hosted-cluster.ts';
-import { merge, object, ownedBy, pod, terminating } from '../../support/objects.ts';
+import { EVERYTHING, hostedCluster, PLANE } from '../../support/hosted-cluster.ts';
+import { condition, merge, object, ownedBy, pod, terminating } from '../../support/objects.ts';
 import { definition, dyingNamespace, POSTGRES, TOPIC, topic } from '../../support/operators.ts';
 import { created, silentNode } from '../../support/pod-states.ts';
 
@@ -17,10 +17,37 @@ const owner = object(POSTGRES, 'shop/db', terminating('2h', 'foregroundDeletion'
 const blocking = {
   metadata: { ownerReferences: [{ ...ownedBy(owner).metadata.ownerReferences[0], blockOwnerDeletion: true }] },
 };
+const going = hostedCluster({ deleted: EVERYTHING });
 const child = application('topics', [entry(topic('shop/orders'))], cascading);
 
 describeAnalyzer(deletionWaits, {
   fires: {
+    'a HostedCluster and its Machines, without what lies between': {
+      given: [going.hosted, going.machines],
+      root: `Machine ${PLANE}/workers-a`,
+      affects: ['HostedCluster fleet/blue'],
+    },
+    'a NodePool and its infrastructure machines, without the Machines': {
+      given: [going.hosted, going.pool, going.infraMachines],
+      root: `AWSMachine ${PLANE}/workers-a`,
+      affects: ['HostedCluster fleet/blue', 'NodePool fleet/workers'],
+    },
+    'a CephCluster that lists its dependents': {
+      given: object(Kinds.CephCluster, 'rook/main', terminating('2h', 'cephcluster.ceph.rook.io'), {
+        status: {
+          conditions: [
+            condition('DeletionIsBlocked', true, {
+              message:
+                'CephCluster "rook/main" will not be deleted until all dependents are removed: CephBlockPools: [fast slow]',
+            }),
+          ],
+        },
+      }),
+      root: 'CephBlockPool rook/fast',
+      cause: 'deletion/dependents-remain',
+      affects: ['CephBlockPool rook/slow'],
+      fix: 'was meant to go',
+    },
     'a namespace and a CRD behind one instance': {
       given: [
         dyingNamespace('shop'),

@@ -15,6 +15,17 @@ const aws = without(hostedCluster({ deleted: EVERYTHING }));
 
 describeAnalyzer(cloudCredentials, {
   fires: {
+    'a permission that Google Cloud misses': {
+      given: [
+        without(hostedCluster({ provider: 'GCP', deleted: EVERYTHING })),
+        provider.all,
+        log(provider.pods[0], [
+          refused('workers-b', "googleapi: Error 403: Required 'compute.instances.delete' permission"),
+        ]),
+      ],
+      root: `GCPMachine ${PLANE}/workers-b`,
+      cause: 'hypershift/credentials-refused',
+    },
     'in the log, about one of the machines': {
       given: [
         aws,

@@ -2,7 +2,9 @@ import { unseenStages } from '../../../analyzers/hypershift/unseen.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { complete, log } from '../../support/dump.ts';
-import { EVERYTHING, hostedCluster, hypershiftOperator, PLANE } from '../../support/hosted-cluster.ts';
+import { controller, EVERYTHING, hostedCluster, hypershiftOperator, PLANE } from '../../support/hosted-cluster.ts';
+import { deployment } from '../../support/objects.ts';
+import { pasted } from '../../support/operators.ts';
 
 const { all, pods } = hypershiftOperator();
 const waits =
@@ -12,6 +14,29 @@ const { hosted, pool } = hostedCluster({ deleted: EVERYTHING });
 
 describeAnalyzer(unseenStages, {
   fires: {
+    'only the upper objects, and a provider that was stopped': {
+      given: [hosted, pool, controller('capi-provider', []).all],
+      root: `Deployment ${PLANE}/capi-provider`,
+      confidence: 'likely',
+      affects: ['HostedCluster fleet/blue', 'NodePool fleet/workers'],
+    },
+    'a row of a table, whose provider ID names a provider that was stopped': {
+      given: [
+        pasted([
+          'kubectl get machines -n prod',
+          'NAME   CLUSTER   NODENAME   PROVIDERID          PHASE      AGE   VERSION\n' +
+            'md-0   prod      md-0       openstack:///1a2b   Deleting   90d   v1.30.2',
+        ]),
+        deployment('capo-system/capo-controller-manager', []).all,
+      ],
+      root: 'Deployment capo-system/capo-controller-manager',
+      affects: ['Machine prod/md-0'],
+    },
+    'a wait for private endpoints': {
+      given: [hosted, all, log(pods[0], [waits.replace('cluster deletion', 'awsendpointservice deletion')])],
+      root: 'HostedCluster fleet/blue',
+      collect: ',awsendpointservices -n',
+    },
     'only the log': {
       given: [all, log(pods[0], [waits, waits, waits])],
       root: 'HostedCluster fleet/blue',
