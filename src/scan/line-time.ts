@@ -29,7 +29,7 @@ export function lineTime(raw: string, reference: number | undefined): number | u
   const date = `${twoDigits(Number(month) || MONTHS.indexOf(month) / 3 + 1)}-${twoDigits(Number(day))}`;
   const inYear = (year: number) => Date.parse(`${year}-${date}T${clock}.${fraction}Z`);
   const year = new Date(reference).getUTCFullYear();
-  // The reference may be a mere lower bound, so a line may well be later than it.
+  // Clocks differ, and a collection takes time, so a line may be later than the reference.
   return [year + 1, year, year - 1].map(inYear).find((time) => time <= reference + 90 * DAY);
 }
 

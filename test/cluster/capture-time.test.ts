@@ -26,3 +26,14 @@ it('is at least the time of a deletion, but not the end of a pod’s grace perio
   const cluster = await loose(object(Kinds.Namespace, 'shop', terminating('1h')), pod('shop/web', terminating('0s')));
   expect(cluster.now).toEqual(at('1h', false));
 });
+
+it('dates a log line without a year after the objects, when these are only a lower bound', async () => {
+  const created = JSON.stringify(
+    object(Kinds.Role, 'shop/web', { metadata: { creationTimestamp: '2025-09-01T00:00:00Z' } }),
+  );
+  const cluster = await clusterOf(
+    file('role.json', created),
+    file('web.log', 'I0310 11:00:00.000000       1 main.go:1] hello\n'),
+  );
+  expect(cluster.logs[0].end.time()).toBe(Date.parse(ago('1h')));
+});
