@@ -27,7 +27,7 @@ export function readEvents(lines: readonly Line[]): Omit<PrintedEvent, 'about'>[
         message: rest.slice(hasSource ? prefix.length : 0),
       });
     } else if (isOpen && last && !isBlank(line) && !isEllipsis(line.text) && line.text !== '--') {
-      last.message += `\n${line.text.trim()}`;
+      last.message += ` ${line.text.trim()}`;
       continue;
     }
     isOpen = rest !== undefined;

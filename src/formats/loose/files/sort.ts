@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { InputFile } from '../../../input/index.ts';
 import { readHeader } from '../tables/layout.ts';
+import { isStampedSession } from '../terminal/carriers.ts';
 import { indentOf, isEllipsis, isLogLine } from '../terminal/line-shapes.ts';
 import { findPrompt } from '../terminal/prompts.ts';
 import { stemOf, wordsOf } from './names.ts';
@@ -28,13 +29,16 @@ export function sortOf(file: InputFile): Sort {
 
 function sortByHead(path: string, lines: readonly string[]): Sort {
   if (isTemplate(path, lines)) return 'template';
-  if (lines[0]?.startsWith('#!') || /\.(?:sh|py|go|js|css|tpl|html?)$/.test(path)) return 'source';
+  if (lines[0]?.startsWith('#!') || /\.(?:sh|py|go|js|css|tpl)$/.test(path)) return 'source';
+  if (/\.html?$/.test(path))
+    return lines.some((line) => /<pre[ >].*\b(?:kubectl|oc) /.test(line.slice(0, 500))) ? 'text' : 'source';
 
   const first = lines.find((line) => !/^(?:#(?! ?(?:oc|kubectl) )|---|%YAML)/.test(line.trimStart())) ?? '';
   const margin = lines.filter((line) => indentOf(line) === 0);
   if (isJsonLog(first)) return 'log';
   if (opensData(first, lines)) return isPlainData(margin, lines) ? 'documents' : 'text';
 
+  if (isStampedSession(lines)) return 'text';
   const unstamped = margin.filter((line) => !isLogLine(line));
   const isStamped = unstamped.length * 2 < margin.length;
   if (unstamped.some(isCall) || (!(isStamped && isLogLine(first)) && unstamped.some(opensOutput))) return 'text';

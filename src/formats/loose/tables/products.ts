@@ -1,3 +1,4 @@
+import type { Sketch } from '../../../documents/index.ts';
 import type { Kinds } from '../../../kube/kinds.ts';
 import { drawCondition, momentOf, truthOf } from '../values.ts';
 import { as, conditions, count, isTruth, text, type Column, type Printer } from './columns.ts';
@@ -15,18 +16,24 @@ const clusterVersion: Printer['finish'] = (object, row) => {
   if (!isTruth(progressing)) return;
   const since = momentOf(row.get('SINCE'));
   drawCondition(object, 'Progressing', progressing).set('message', message).set('lastTransitionTime', since);
-  if (/^(?:Error while reconciling|Unable to apply)/.test(message))
-    drawCondition(object, 'Failing', true).set('message', message);
-  else if (message.startsWith('Cluster version is')) drawCondition(object, 'Failing', false);
+  drawProgress(object, message, { completed: row.get('VERSION') });
+};
 
-  const target = /^(?:Working towards|Unable to apply|Error while reconciling|Cluster version is) (\d[^\s:]+)/.exec(
-    message,
-  )?.[1];
-  const completed = row.get('VERSION');
+/** What a ClusterVersion's Progressing message tells of its other fields. */
+export function drawProgress(
+  object: Sketch,
+  message: string,
+  { completed, isFailingShown }: { completed?: string; isFailingShown?: boolean },
+): void {
+  const [, opening, target] =
+    /^(Working towards|Unable to apply|Error while reconciling|Cluster version is) (\d[^\s:]+)?/.exec(message) ?? [];
+  if (opening === 'Cluster version is' && !isFailingShown) drawCondition(object, 'Failing', false);
+  else if (opening && opening !== 'Working towards' && !isFailingShown)
+    drawCondition(object, 'Failing', true).set('message', message);
   object.set('status.desired.version', target);
   if (target && target !== completed) object.append('status.history').set('state', 'Partial').set('version', target);
   if (completed) object.append('status.history').set('state', 'Completed').set('version', completed);
-};
+}
 
 /** Machines have no other sign of deletion in their row. */
 const machinePhase: Column = (machine, cell) => {
@@ -148,12 +155,14 @@ export const PRODUCT_PRINTERS: Partial<Record<keyof typeof Kinds, Printer>> = {
       conditions({ UpdatingVersion: 'True', UpdatingConfig: 'True' }, { messageColumn: '' })(pool, row, columns),
   },
   CapiMachine: {
-    signs: ['CLUSTER,NODENAME,PHASE'],
+    signs: ['CLUSTER,NODENAME,PHASE', 'CLUSTER,NODE NAME,PHASE'],
     layouts: ['NAME,CLUSTER,NODENAME,PROVIDERID,PHASE,AGE,VERSION'],
     columns: {
       CLUSTER: capiCluster,
       NODENAME: text('status.nodeRef.name'),
+      'NODE NAME': text('status.nodeRef.name'),
       PROVIDERID: text('spec.providerID'),
+      'PROVIDER ID': text('spec.providerID'),
       PHASE: machinePhase,
     },
   },

@@ -37,6 +37,8 @@ export function splitBlocks({ command, output: lines }: Exchange): Block[] {
       lines[at - 1]?.isFence === true && (lines[at - 2]?.isFence === true || command?.isMentioned === true);
     const isDirect = blocks.length === 0 && ((at === 0 && !command?.isMentioned) || isFenced);
     const found = isBlank(line) ? undefined : finder.blockAt(at, asking, isDirect);
+    // A sentence that leads up to a table ends the output of the command before.
+    if (found?.type === 'table' && blocks.length > 0 && isProse(lines[at - 1]?.text ?? '')) asking = undefined;
     if (found) blocks.push({ ...found, lines: lines.slice(at, found.end), command: asking, caption });
     else if (!isBlank(line) || line.isFence) {
       prose += Number(!line.isFence);

@@ -53,13 +53,26 @@ export function splitExchanges(lines: readonly Line[]): Exchange[] {
     let typed = found.typed;
     while (CONTINUED.test(typed) && typed.length < LONGEST_COMMAND && at + 1 < lines.length)
       typed = `${typed.replace(/[\\`]$/, '').trimEnd()} ${lines[++at]?.text.trim() ?? ''}`;
-    const { command, heredoc } = shell.run(line.with(typed), found);
+    const glued = startOfGluedOutput(typed);
+    const { command, heredoc } = shell.run(line.with(typed.slice(0, glued)), found);
     const body = heredoc ? hereDocument(lines, at + 1, heredoc) : [];
     at += body.length;
-    exchanges.push((exchange = { command, input: [line.with(found.prompt), ...body], output: [] }));
+    const output = glued < typed.length ? [line.with(typed.slice(glued))] : [];
+    exchanges.push((exchange = { command, input: [line.with(found.prompt), ...body], output }));
   }
   shell.learnFrom(exchange);
   return exchanges;
+}
+
+const GLUED_OUTPUT =
+  /(?<=[a-z0-9] ?)(?:(?:NAME|NAMESPACE|LAST SEEN)(?: +[A-Z][A-Z()/-]+){2}[^a-z|'"]*$|Name: +[a-z0-9]\S*$|Error from server|No resources found|(?<! )apiVersion: )/;
+
+/** Blogs lose the line break after a command, too. */
+function startOfGluedOutput(typed: string): number {
+  const at = /[|'"]/.test(typed.split('Error from', 1)[0] ?? '')
+    ? -1
+    : typed.slice(0, LONGEST_COMMAND).search(GLUED_OUTPUT);
+  return at < 0 ? typed.length : at;
 }
 
 function hereDocument(lines: readonly Line[], start: number, delimiter: string): Line[] {

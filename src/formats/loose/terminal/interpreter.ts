@@ -9,6 +9,7 @@ import type { Sighting } from '../sightings.ts';
 import { theOnly, type Step, type Survey } from '../survey.ts';
 import { TableReader, type Tabled } from '../tables/index.ts';
 import type { Block } from './blocks.ts';
+import { readCephStatus } from './ceph-status.ts';
 import type { Command } from './exchanges.ts';
 import { readFragment } from './fragments.ts';
 import { targetsOf } from './kubectl.ts';
@@ -20,6 +21,7 @@ import { readReplies } from './replies.ts';
 import { printsSecrets } from './secrets.ts';
 import { isTroubledPod, readStrayEvents } from './stray-events.ts';
 import type { Transcript } from './transcript.ts';
+import { readUpgradeStatus } from './upgrade-status.ts';
 
 /** One file of terminal output, cut into commands and blocks. */
 export interface Paste {
@@ -97,6 +99,8 @@ export class Interpreter {
       if (block.type !== 'text') continue;
       const replies = readReplies(block.lines, block.command, kinds, paste.returned.has(block.command));
       ledger.add([...replies.sightings, ...replies.missing], scope);
+      if (block.command?.call?.verb !== 'logs')
+        ledger.add([...readUpgradeStatus(block.lines), ...readCephStatus(block.lines)], scope);
       for (const refusal of replies.unserved) this.records.unserved.push(refusal);
     }
   }

@@ -36,7 +36,7 @@ const STAMPED = [
 export const isLogLine = (text: string): boolean => STAMPED.some((pattern) => pattern.test(text.trimStart()));
 
 const CLIENT_MESSAGE =
-  /^(?:Error from server|[Ee]rror:|Warning: |WARNING: |error when evicting|evicting pods? |Unable to connect to the server|The connection to the server|No resources found|There are pending (?:pods|nodes)|panic:|Traceback \(|Exception in thread|(?:Warning|Normal) {1,8}[A-Z]\w{2,60} {1,40}[\d<]|(?:node|pod)\/\S{1,253} (?:already )?(?:cordoned|uncordoned|drained|evicted)$)/;
+  /^(?:Error from server|[Ee]rror:|Warning: |WARNING: |error when evicting|evicting pods? |Unable to connect to the server|The connection to the server|No resources found|There are pending (?:pods|nodes)|Failing=True:$|info: An upgrade is in progress|panic:|Traceback \(|Exception in thread|(?:Warning|Normal) {1,8}[A-Z]\w{2,60} {1,40}[\d<]|(?:node|pod)\/\S{1,253} (?:already )?(?:cordoned|uncordoned|drained|evicted)$)/;
 
 /** What kubectl, or a dying program, prints without a timestamp. */
 export const isMessage = (text: string): boolean => CLIENT_MESSAGE.test(text.trimStart());
@@ -45,10 +45,13 @@ const MACHINE_TEXT = /[=\\{}]|:\d|: ["'/]|\w\(|^\s|: [^:]{1,80}: /;
 const ERROR_OPENING =
   /^(?:\w{0,60}(?:error|exception)|fatal|failed|panic|unable|cannot|could not|caused by|warning)\b/i;
 
+/** Who wrote a chat message, and when. */
+const CHAT_HEADING = /^\p{Lu}[\p{L}. '-]{1,40} \[?\d\d?:\d\d(?: ?[AP]M)?\]?$/u;
+
 /** A sentence or heading that a person wrote, in any script. */
 export function isProse(text: string): boolean {
   if (isLogLine(text) || isMessage(text) || isEllipsis(text)) return false;
-  if (/^[^\0-\u024f\p{S}\p{P}]|^(?:#{1,6}|h[1-6]\.) \S/u.test(text)) return true;
+  if (/^[^\0-\u024f\p{S}\p{P}]|^(?:#{1,6}|h[1-6]\.) \S/u.test(text) || CHAT_HEADING.test(text)) return true;
   if (ERROR_OPENING.test(text) || MACHINE_TEXT.test(text)) return false;
   const words = text.split(' ').length;
   return /^[\p{Lu}¿¡*]/u.test(text) && (/[.?!:,*]$/.test(text) || words > 5);

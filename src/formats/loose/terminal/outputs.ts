@@ -39,7 +39,7 @@ export function recordOutputs(paste: Paste, texts: readonly Block[], around: Sur
       command !== undefined && (latest.get(writerKey(output))?.command?.line.number ?? 0) > command.line.number;
     const log = intake.openLog(transcript.path, isSuperseded ? { ...origin, rotated: true } : origin, start);
     log.write(transcript.join(lines));
-    logs.set(command, log.end());
+    logs.set(command, Object.assign(log.end(), { source: transcript }));
   }
 
   const answered = groupBy(blocks, ({ command }) => command);

@@ -34,13 +34,22 @@ const CLIENT = String.raw`(?:(?:sudo|watch|time|microk8s|k3s|k0s|minikube) )?(?:
 const FLAGS = String.raw`(?: {1,4}[-–]\S{0,200}(?: [^-\s]\S{0,200})?){0,4}`;
 const CALL = String.raw`(?:${CLIENT}${FLAGS} {1,4}(?:${VERBS.join('|')})|${Object.keys(ALIASES).join('|')})(?![\w-])`;
 const BARE_CALL = new RegExp(`^${CALL}`);
-const CALL_AFTER_SIGN = new RegExp(String.raw`(?:[$#%>❯➜λ»→▶✗✔] {0,3}|[\])] {1,3})(?=${CALL})`);
+const CALL_AFTER_SIGN = new RegExp(String.raw`(?:[$#%>＃＄❯➜λ»→▶✗✔] {0,3}|^\+{1,3} |[\])] {1,3})(?=${CALL})`);
 const QUOTED_CALL = new RegExp(
   String.raw`(?:\`|\{\{|["“„«] ?|\*\*)(?:\$ )?(${CALL}[^\`”“»"*]{0,300}?)(?:\`|\}\}|["”“»]|\*\*)`,
 );
 const INTRODUCED_CALL = new RegExp(String.raw`(?:^| )(${CALL}[ -~]{0,200}):$`);
 
 const WATCH_HEADER = /^(Every [\d.,]{1,6}s: )(\S+(?: \S+){0,40})/;
+
+/** The title of a k9s view: `Pods(shop)[3]`. */
+const K9S_TITLE = /^[┌╭]─{1,300} ?([A-Za-z]{2,60})(?:\(([a-z0-9-]{1,63})\))?\[\d+\]/;
+
+/** A screenful of a list is what `head` would leave of it. */
+function commandOfView(resource: string, namespace = 'all'): Prompted {
+  const scope = namespace === 'all' ? '-A' : `-n ${namespace}`;
+  return { before: '', prompt: '', typed: `kubectl get ${resource.toLowerCase()} ${scope} | head`, isMentioned: true };
+}
 
 /** The longest stretch of a line in which a prompt is looked for. */
 const REACH = 2000;
@@ -55,6 +64,8 @@ export function findPrompt(line: string, isCode: boolean): Prompted | undefined 
   });
   const [, watch, watched] = WATCH_HEADER.exec(text) ?? [];
   if (watch && watched) return { before: '', prompt: watch, typed: watched };
+  const [, resource, namespace] = K9S_TITLE.exec(text) ?? [];
+  if (resource) return commandOfView(resource, namespace);
   const opening = OPENING.exec(text) ?? ROOT_PROMPT.exec(text);
   const call = isCode ? null : CALL_AFTER_SIGN.exec(text);
   if (opening && (!call || opening[0].length > call.index || /[|;&]/.test(text.slice(0, call.index))))

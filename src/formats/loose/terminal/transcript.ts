@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Citable, Evidence } from '../../../contract/index.ts';
 import { countLineBreaks, endOfLine, SourceFile, type Passage, type Span } from '../../../documents/index.ts';
 import type { Mask, Redactor } from '../../../redact/index.ts';
+import { withoutCarrier } from './carriers.ts';
 
 /** A line as the terminal showed it. A line of the file gives several where a prompt or markup is glued to it. */
 export class Line implements Citable {
@@ -25,7 +26,10 @@ export class Line implements Citable {
 
 const EMAIL_QUOTE = /^(?:> ?){1,8}/;
 const FENCE = /^\s{0,8}(?:`{3,8}|~{3,8})[\w-]{0,20}\s*$/;
-const INLINE_FENCE = /\{(?:code|noformat)(?::[^}]{0,80})?\}|\[\/?code\]|<\/?pre(?: [^>]{0,200})?>|<\/?code>|```/;
+const INLINE_FENCE =
+  /\{(?:code|noformat)(?::[^}]{0,80})?\}|\[\/?code\]|<\/?pre(?: [^>]{0,200})?>|<\/?code(?: [^>]{0,200})?>|```/;
+/** What PowerShell puts before a program's error. */
+const NATIVE_ERROR = /^(?:kubectl|oc)(?:\.exe)? : /;
 const PIPED_ROW = /^\|.*\|$/;
 const PIPED_RULE = /^\|[-:| ]+\|$/;
 
@@ -36,6 +40,8 @@ export class Transcript extends SourceFile {
   private readonly concealed: Mask[] = [];
   /** Lines that a document holds in another form than the file does. */
   private readonly rewritten = new Set<number>();
+  /** Lines that the file has in an encoding or with a gutter. */
+  private readonly decoded = new Set<number>();
 
   constructor(
     { input, path }: SourceFile,
@@ -43,9 +49,19 @@ export class Transcript extends SourceFile {
     readonly text: string,
   ) {
     super(input, path, redactor);
-    for (let start = 0; start < text.length; start = endOfLine(text, start) + 1) {
-      const number = this.spans.push({ start, end: endOfLine(text, start) });
-      this.addLine(number, asDisplayed(this.rawLine(number)));
+    for (let start = 0; start < text.length; start = endOfLine(text, start) + 1)
+      this.spans.push({ start, end: endOfLine(text, start) });
+    const displayed = this.spans.map((_, at) => asDisplayed(this.rawLine(at + 1)));
+    let last = 0;
+    for (const [at, carried] of withoutCarrier(displayed).entries()) {
+      if (carried === undefined) {
+        this.spans[last] = { start: this.spans[last]?.start ?? 0, end: this.spans[at]?.end ?? 0 };
+        continue;
+      }
+      last = at;
+      const plain = withPlainQuotes(carried);
+      if (plain !== displayed[at]) this.decoded.add(at + 1);
+      this.addLine(at + 1, plain);
     }
   }
 
@@ -70,11 +86,12 @@ export class Transcript extends SourceFile {
     return Buffer.from(`${texts.join('\n')}\n`);
   }
 
-  /** For a document within the text. A quotation stops short of a line that the file has differently. */
+  /** For a document or log within the text. A quotation stops short of a line that the file has differently. */
   override quote(passage: Passage, span: Span, focus?: string): Evidence {
     const { text } = passage;
     let start = span.start;
     let number = passage.line + countLineBreaks(text, 0, start);
+    if (this.decoded.has(number)) return this.cite(new Line(this, number, ''), focus);
     const isInvented = !this.rawLine(number).includes(text.slice(start, endOfLine(text, start)).trim());
     if (isInvented && endOfLine(text, start) + 1 < span.end) [start, number] = [endOfLine(text, start) + 1, number + 1];
     let end = endOfLine(text, start);
@@ -94,8 +111,8 @@ export class Transcript extends SourceFile {
   }
 
   private addLine(number: number, displayed: string): void {
-    const text = displayed.replace(EMAIL_QUOTE, '');
-    if (text !== displayed) this.rewritten.add(number);
+    const text = unframed(displayed.replace(EMAIL_QUOTE, '').replace(NATIVE_ERROR, ''));
+    if (text !== displayed || this.decoded.has(number)) this.rewritten.add(number);
     if (PIPED_RULE.test(text)) return;
     const pieces = FENCE.test(text) ? ['', ''] : text.split(INLINE_FENCE, 16);
     for (const [index, piece] of pieces.entries()) {
@@ -104,6 +121,15 @@ export class Transcript extends SourceFile {
     }
   }
 }
+
+/** Blogs and mail programs curl the quotes in messages. Indented text is left alone: it may be within a string. */
+const withPlainQuotes = (text: string) =>
+  /^ {5}|"/.test(text)
+    ? text
+    : text.replace(/[“”„]([^\s“”„]{0,300})[“”]/g, '"$1"').replace(/(?<=[a-z])’(?=[st] )/g, "'");
+
+/** A row within the frame of k9s, without the arrow of the sorted column. */
+const unframed = (text: string) => (/^│.*│$/.test(text) ? text.slice(1, -1).replace(/[↑↓Δ]/g, ' ').trim() : text);
 
 /** A Markdown or Jira table that somebody made of terminal output. */
 const withoutPipes = (text: string) => (PIPED_ROW.test(text) ? text.replace(/\|+/g, '  ').trim() : text);
