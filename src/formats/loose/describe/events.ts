@@ -27,7 +27,11 @@ export function readEvents(lines: readonly Line[]): Omit<PrintedEvent, 'about'>[
         message: rest.slice(hasSource ? prefix.length : 0),
       });
     } else if (isOpen && last && !isBlank(line) && !isEllipsis(line.text) && line.text !== '--') {
-      last.message += ` ${line.text.trim()}`;
+      events[events.length - 1] = {
+        ...last,
+        line: last.line.through(line),
+        message: `${last.message} ${line.text.trim()}`,
+      };
       continue;
     }
     isOpen = rest !== undefined;

@@ -1,5 +1,13 @@
 import { readHeader } from '../tables/layout.ts';
-import { indentOf, isBlank, isEllipsis, isLogLine, isMessage, isProse } from '../terminal/line-shapes.ts';
+import {
+  indentOf,
+  isBlank,
+  isEllipsis,
+  isLogLine,
+  isMessage,
+  isMountOutput,
+  isProse,
+} from '../terminal/line-shapes.ts';
 import type { Line } from '../terminal/transcript.ts';
 import { isEventRow } from './events.ts';
 import { hasLostSpacing, isHeading } from './tree.ts';
@@ -16,8 +24,8 @@ export function opensDescription(lines: readonly Line[], at: number): boolean {
 /** Lines at the margin that belong to a description although they have no key. */
 const UNKEYED =
   /^(?:No (?:resource quota|LimitRange resource|events)\.|Resource (?:Quotas|Limits)|Resource\s+Used\s+Hard|-{2,}(?:\s|$)|[a-z][\w./-]*\s+\d\S*\s+\d\S*$)/;
-/** The kubelet's report of a failed mount runs on in lines that look like keys. */
-const MOUNT_OUTPUT = /^(?:Mounting (?:command|arguments)|Output): /;
+/** Sections whose rows stand at the margin once the indentation is lost. */
+const TABLES = /^(?:PolicyRule|Subjects|Conditions)$/;
 /** How far a message may run on at the margin before the description goes on. */
 const LONGEST_MESSAGE = 40;
 
@@ -35,7 +43,7 @@ export function endOfDescription(lines: readonly Line[], start: number, isPart =
     if (text === 'Data' && lines[at + 1]?.text.trim() === '====') section = 'Data';
     else if (
       isHeading(text, isCollapsed) &&
-      !MOUNT_OUTPUT.test(text) &&
+      !isMountOutput(text) &&
       (section !== 'Data' || text.startsWith('Events:'))
     ) {
       if (section === 'Events' || (isAfterBlank && !isEllipsis(lines[end - 1]?.text ?? '') && !continues(lines, at)))
@@ -48,7 +56,8 @@ export function endOfDescription(lines: readonly Line[], start: number, isPart =
         !/^\w+: /.test(text) &&
         (!isCollapsed || isAfterBlank || (section === 'Events' && !text.startsWith('Type ')));
       if (at - end > LONGEST_MESSAGE || isSentence || opensOther(text) || (isAfterBlank && section === 'Events')) break;
-      if (section !== 'Events') continue;
+      const runsOn = isEventRow(lines[at - 1]?.text ?? '') || (isCollapsed && !isAfterBlank && TABLES.test(section));
+      if (section !== 'Events' && !runsOn) continue;
     }
     end = at + 1;
   }
@@ -59,7 +68,7 @@ const belongs = (text: string, isCollapsed: boolean) =>
   indentOf(text) > 0 ||
   isEllipsis(text) ||
   UNKEYED.test(text) ||
-  MOUNT_OUTPUT.test(text) ||
+  isMountOutput(text) ||
   isEventRow(text) ||
   (isCollapsed && /^\S+(?::|=)/.test(text));
 

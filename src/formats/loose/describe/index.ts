@@ -6,6 +6,7 @@ import { sightingOfEvent } from '../events.ts';
 import type { KindFinder } from '../kind-finder.ts';
 import { drawScraps } from '../scraps.ts';
 import type { Sighting } from '../sightings.ts';
+import { theOnly } from '../survey.ts';
 import { isName } from '../terminal/kubectl.ts';
 import { dedent, isEllipsis } from '../terminal/line-shapes.ts';
 import type { Line } from '../terminal/transcript.ts';
@@ -40,7 +41,7 @@ const WITHOUT_EVENTS = [
 
 /** What the command says of a description. */
 export interface Asked {
-  readonly resource?: string;
+  readonly resources: readonly string[];
   readonly name?: string;
   /** The kind that the file is named after. */
   readonly hinted?: KindInfo;
@@ -84,17 +85,25 @@ function withoutData(lines: readonly Line[]): readonly Line[] {
   return at < 0 ? lines : lines.slice(0, at);
 }
 
-function kindOf(root: Entry, { resource, hinted }: Asked, kinds: KindFinder, hasData: boolean): KindInfo | undefined {
+function kindOf(root: Entry, { resources, hinted }: Asked, kinds: KindFinder, hasData: boolean): KindInfo | undefined {
   const [apiVersion, kind] = [root.get('API Version')?.value, root.get('Kind')?.value];
   if (apiVersion && kind)
     return kinds.named({ group: groupOf(apiVersion), kind }, Boolean(root.get('Namespace')?.value));
-  if (resource) return kinds.find(resource);
+  const asked = resources.map((resource) => kinds.find(resource));
+  if (asked.length === 1) return asked[0];
   if (hasData) return root.get('Type') ? Kinds.Secret : Kinds.ConfigMap;
   const signed = DESCRIBERS.find(({ describer: { signs = [] } }) =>
     signs.some((sign) => sign.split(',').every((key) => root.get(key))),
   );
   // Roles and bindings print no namespace, so without the command their scope is unknown.
-  if (signed) return signed.kind.group === Kinds.Role.group ? hinted : signed.kind;
+  if (signed?.kind.group === Kinds.Role.group) {
+    const isBinding = ({ kind }: KindInfo) => kind.endsWith('Binding');
+    return (
+      theOnly(asked.filter((one) => one.group === Kinds.Role.group && isBinding(one) === isBinding(signed.kind))) ??
+      hinted
+    );
+  }
+  if (signed) return signed.kind;
   if (root.children.some(({ text }) => /^Resource\s+Used\s+Hard$/.test(text))) return Kinds.ResourceQuota;
   return !root.get('Namespace') && /^(?:Active|Terminating)$/.test(root.get('Status')?.value ?? '')
     ? Kinds.Namespace

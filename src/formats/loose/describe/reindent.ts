@@ -66,7 +66,7 @@ function builtInDepths(entries: readonly Entry[]): (number | undefined)[] {
       opens || AT_MARGIN.test(key)
         ? undefined
         : SECTIONS.find(([name]) => name.test(section))?.[1](entry, entries[at + 1]);
-    if (depth === undefined) section = key === 'Status' && value ? '' : key;
+    if (depth === undefined) section = /^(?:Status|Capacity)$/.test(key) && value ? '' : key;
     return BEYOND_REPAIR.test(section) && value === '' ? undefined : (depth ?? 0);
   });
 }

@@ -65,6 +65,7 @@ const SHAPES = Object.entries({
   VOLUMEATTRIBUTESCLASS: always(String.raw`<unset>|[a-z]\S*`),
   'VOLUME|STORAGECLASS': often(String.raw`[a-z0-9]\S*`),
   'USERS|GROUPS': often(String.raw`[^\s/]+(?:, [^\s/]+)*`),
+  NODE: often(String.raw`\S+`),
   CLAIM: often(String.raw`\S+/\S+`),
   PROVIDERID: often(String.raw`\S+:/\S+`),
   'PHASE|PROGRESS': often('[A-Z][A-Za-z]+'),
@@ -74,11 +75,16 @@ const SHAPES = Object.entries({
   SERVICEACCOUNTS: often(String.raw`\S*/\S+(?:, \S*/\S+)*`),
 }).map(([names, shape]) => ({ names: new RegExp(`^(?:${names})$`), shape }));
 
+/** Flux, cert-manager and their like print the message of Ready under STATUS. */
+const isReadyMessage = (columns: readonly string[], index: number) =>
+  columns[index] === 'STATUS' && columns.includes('READY') && columns[index + 1] === 'AGE';
+
 const known = new WeakMap<readonly string[], Shape[]>();
 
 function shapesOf(columns: readonly string[]): Shape[] {
   const shapeOf = (name: string, index: number) =>
-    SHAPES.find(({ names }) => names.test(name))?.shape ?? (index === columns.length - 1 ? TEXT : { mayBeBlank: true });
+    SHAPES.find(({ names }) => names.test(name))?.shape ??
+    (index === columns.length - 1 || isReadyMessage(columns, index) ? TEXT : { mayBeBlank: true });
   const shapes = known.get(columns) ?? columns.map(shapeOf);
   known.set(columns, shapes);
   return shapes;

@@ -1,4 +1,4 @@
-import { dedent, isBlank, isEllipsis, isLogLine, isMessage, isProse } from '../terminal/line-shapes.ts';
+import { dedent, isBlank, isEllipsis, isLogLine, isMessage, isMountOutput, isProse } from '../terminal/line-shapes.ts';
 import type { Line } from '../terminal/transcript.ts';
 import { fitRow, readHeader, rowOf, type Header, type Row } from './layout.ts';
 
@@ -64,7 +64,7 @@ const isBlankOrEdge = (line: Line | undefined) => !line || isBlank(line);
 function fitLine(line: Line, text: string, header: Header): Row | undefined {
   const own = withoutGluedProse(text);
   const fit = fitRow(own, header);
-  const isPlausible = fit && fit.cost <= header.columns.length + 1 && /\s/.test(own.trim()) && !isMessage(own);
+  const isPlausible = fit && fit.cost < header.columns.length + 1.5 && /\s/.test(own.trim()) && !isMessage(own);
   return isPlausible ? rowOf(own === text ? line : line.with(own), header.columns, fit) : undefined;
 }
 
@@ -86,12 +86,15 @@ function goesOn(lines: readonly Line[], at: number, fit: (at: number) => Row | u
 }
 
 const isRestOfMessage = ({ text }: Line, { columns }: Header, last: Row | undefined) =>
-  columns.at(-1) === 'MESSAGE' && last?.cells.has('MESSAGE') && !isProse(text);
+  columns.at(-1) === 'MESSAGE' && last?.cells.has('MESSAGE') && (isMountOutput(text) || !isProse(text));
 
-function continueMessage(rows: Row[], { columns }: Header, { text }: Line): boolean {
+function continueMessage(rows: Row[], { columns }: Header, line: Line): boolean {
   const last = rows.at(-1);
   const message = columns.at(-1) === 'MESSAGE' ? last?.cells.get('MESSAGE') : undefined;
   if (!last || message === undefined) return false;
-  rows[rows.length - 1] = { ...last, cells: new Map(last.cells).set('MESSAGE', `${message} ${text.trim()}`) };
+  rows[rows.length - 1] = {
+    line: last.line.through(line),
+    cells: new Map(last.cells).set('MESSAGE', `${message} ${line.text.trim()}`),
+  };
   return true;
 }

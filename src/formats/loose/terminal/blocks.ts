@@ -35,7 +35,8 @@ export function splitBlocks({ command, output: lines }: Exchange): Block[] {
   for (let at = 0, line = lines[at]; line; line = lines[at]) {
     const isFenced =
       lines[at - 1]?.isFence === true && (lines[at - 2]?.isFence === true || command?.isMentioned === true);
-    const isDirect = blocks.length === 0 && ((at === 0 && !command?.isMentioned) || isFenced);
+    const isNext = at === 0 || (prose === 0 && !isProse(line.text));
+    const isDirect = blocks.length === 0 && ((isNext && !command?.isMentioned) || isFenced);
     const found = isBlank(line) ? undefined : finder.blockAt(at, asking, isDirect);
     // A sentence that leads up to a table ends the output of the command before.
     if (found?.type === 'table' && blocks.length > 0 && isProse(lines[at - 1]?.text ?? '')) asking = undefined;

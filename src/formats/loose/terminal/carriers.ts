@@ -5,7 +5,10 @@ type Lines = readonly (string | undefined)[];
 
 /** Undoes what mail, web pages, CI logs and editors did to a text as a whole. Every line keeps its place. */
 export const withoutCarrier = (lines: readonly string[]): Lines =>
-  [fromQuotedPrintable, fromHtml, withoutStamps, withoutLineNumbers].reduce<Lines>((text, undo) => undo(text), lines);
+  [fromQuotedPrintable, fromHtml, withoutStamps, withoutLineNumbers, singleSpaced].reduce<Lines>(
+    (text, undo) => undo(text),
+    lines,
+  );
 
 function fromQuotedPrintable(lines: Lines): Lines {
   const start = lines.findIndex((line = '') => /^Content-Transfer-Encoding: quoted-printable/i.test(line));
@@ -73,4 +76,16 @@ function withoutLineNumbers(lines: Lines): Lines {
     for (let at = start; numberAt(at) === at - start + 1; at++) bare[at] = lines[at]?.replace(NUMBERED, '');
   }
   return bare;
+}
+
+/** Mail programs and word processors make a paragraph of every line. */
+function singleSpaced(lines: Lines): Lines {
+  const isDoubled =
+    lines.every((line, at) => !line || !lines[at + 1]) &&
+    lines.some((line = '', at) => OPENS_OUTPUT.test(line) && lines[at + 2]);
+  if (!isDoubled) return lines;
+  const single = [...lines];
+  for (let at = 1; at < single.length; at++)
+    if (single[at] === '' && single[at - 1] !== undefined) single[at] = undefined;
+  return single;
 }

@@ -43,7 +43,7 @@ export function splitExchanges(lines: readonly Line[]): Exchange[] {
   for (let at = 0, line = lines[at]; line; line = lines[++at]) {
     const found = promptOn(line, isBlank(lines[at - 1] ?? line.with('')) || indentOf(line.text) === margin);
     if (!found) {
-      exchange.output.push(line);
+      exchange.output.push(margin > 0 && indentOf(line.text) >= margin ? line.with(line.text.slice(margin)) : line);
       continue;
     }
     if (found.before.trim()) exchange.output.push(line.with(found.before.trimEnd()));

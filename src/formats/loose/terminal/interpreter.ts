@@ -117,10 +117,11 @@ export class Interpreter {
     }
     if (block.type === 'text' && !call) return { sightings: readStrayEvents(lines, this.troubledPods), isWhole: false };
     const targets = call?.verb === (block.type === 'description' ? 'describe' : 'get') ? targetsOf(call) : undefined;
-    const resource = theOnly(targets?.resources.filter((one) => one !== 'all') ?? []);
+    const resources = targets?.resources.filter((one) => one !== 'all') ?? [];
+    const resource = theOnly(resources);
     const name = theOnly(targets?.names ?? []);
     if (block.type === 'description') {
-      const asked = { resource, name, hinted, isFiltered: Boolean(command?.filters.length) };
+      const asked = { resources, name, hinted, isFiltered: Boolean(command?.filters.length) };
       return { sightings: readDescription(lines, asked, this.kinds), isWhole: false };
     }
     const [line] = lines;

@@ -41,6 +41,9 @@ const CLIENT_MESSAGE =
 /** What kubectl, or a dying program, prints without a timestamp. */
 export const isMessage = (text: string): boolean => CLIENT_MESSAGE.test(text.trimStart());
 
+/** The further lines of a failed mount's message. */
+export const isMountOutput = (text: string): boolean => /^(?:Mounting command|Mounting arguments|Output): /.test(text);
+
 const MACHINE_TEXT = /[=\\{}]|:\d|: ["'/]|\w\(|^\s|: [^:]{1,80}: /;
 const ERROR_OPENING =
   /^(?:\w{0,60}(?:error|exception)|fatal|failed|panic|unable|cannot|could not|caused by|warning)\b/i;

@@ -6,6 +6,7 @@ import { observe } from '../../objects.ts';
 import { documentsOf, isLive, isObject, NOT_LIVE } from '../live.ts';
 import { atStep, STEPS } from '../survey.ts';
 import { splitBlocks, type Block } from './blocks.ts';
+import { timeOfPaste } from './date.ts';
 import { readDocuments } from './documents.ts';
 import { splitExchanges, type Command } from './exchanges.ts';
 import { Interpreter, type Paste } from './interpreter.ts';
@@ -23,6 +24,8 @@ export function readPaste(intake: Intake, path: string, text: string): boolean {
 
   const records = intake.recordsFor(path);
   if (client) records.cli ??= client.argv[0] === 'oc' ? 'oc' : 'kubectl';
+  const time = timeOfPaste(paste);
+  if (time !== undefined) records.stamps.push(time);
   let interpreter: Interpreter | undefined;
   for (const step of STEPS) {
     atStep(records, step, (survey) => {

@@ -12,11 +12,18 @@ export class Line implements Citable {
     readonly text: string,
     /** It stands for markup that opens or closes a code block, which no output runs across. */
     readonly isFence = false,
+    /** The line on which a wrapped or long message ends. */
+    readonly lastNumber = number,
   ) {}
 
   /** A part of this line, or other words for it. */
   with(text: string): Line {
     return new Line(this.transcript, this.number, text);
+  }
+
+  /** This line, quoted together with those that it runs on to. */
+  through(last: Line): Line {
+    return new Line(this.transcript, this.number, this.text, false, last.number);
   }
 
   cite(focus?: string): Evidence {
@@ -66,7 +73,9 @@ export class Transcript extends SourceFile {
   }
 
   cite(line: Line, focus?: string): Evidence {
-    return super.quote({ text: this.text, line: 1, masks: () => this.concealed }, this.spanOf(line), focus);
+    const { start, end } = this.spanOf(line);
+    const span = { start, end: line.lastNumber > line.number ? (this.spans[line.lastNumber - 1]?.end ?? end) : end };
+    return super.quote({ text: this.text, line: 1, masks: () => this.concealed }, span, focus);
   }
 
   /** Keeps these lines out of every quotation, and out of the context around it. */
