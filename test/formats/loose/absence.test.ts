@@ -119,3 +119,22 @@ describe('an object that was shown', () => {
     expect(presence(Kinds.ConfigMap, 'a', 'shop').status).toBe('present');
   });
 });
+
+describe('several files that speak of one object', () => {
+  const notFound = lines('$ kubectl get pod gone -n shop', 'Error from server (NotFound): pods "gone" not found');
+  const files = Object.entries({
+    'a.txt': notFound,
+    'b.txt': `${notFound}$ kubectl get pods -n shop\n${PODS}`,
+    'c.txt': lines('$ kubectl get pod db-0 -n shop', 'Error from server (NotFound): pods "db-0" not found'),
+  });
+
+  it('give the same answers and evidence in any order', async () => {
+    const answers = async (order) => {
+      const { presence } = await read(Object.fromEntries(order));
+      return ['gone', 'db-0', 'other']
+        .map((name) => presence(Kinds.Pod, name, 'shop'))
+        .map(({ status, evidence = [] }) => [status, ...evidence.map((one) => one.cite().file)]);
+    };
+    expect(await answers(files.toReversed())).toEqual(await answers(files));
+  });
+});

@@ -34,6 +34,13 @@ describe('a session', () => {
     ['indented as a whole', eachLine((line) => `    ${line}`)],
     ['with curled quotes', SESSION.replace(/"(\S+)"/g, '“$1”')],
     ['with output glued to its commands', SESSION.replace(/\n(?=NAME|Name:)/g, '')],
+    [
+      'with its output made a comment',
+      eachLine((line) => (line.startsWith('$') ? line : `# ${line}`)).replace('# starting\n# ', 'starting\n'),
+    ],
+    ['broken at the edge of a terminal', SESSION.replace(/^.{80}/gm, '$&\n')],
+    ['with a row in bold and an arrow at another', SESSION.replace(/^web.*/m, '**$&**').replace('9d', '9d  <--- fine')],
+    ['with a table run into one line', SESSION.replace(PODS, `${PODS.trim().replace(/\s+/g, ' ')}\n`)],
     ['with a message that was wrapped', SESSION.replace('secret ', 'secret\n')],
   ])('%s is read as it was printed, and quoted as the file has it', async (_, text) => {
     const { cluster, names, presence } = await read(text);
@@ -41,10 +48,7 @@ describe('a session', () => {
     expect(presence(Kinds.Pod, 'other', 'shop').status).toBe('absent');
 
     const message = cluster.list(Kinds.Event)[0].at('message');
-    const logged = cluster.logs
-      .find(({ origin }) => origin.pod === 'web-6584bd4757-bpbgz')
-      .tail()
-      .at(-1);
+    const logged = cluster.logs.find(({ origin }) => origin.pod === 'web-6584bd4757-bpbgz').tail.at(-1);
     expect([message.string(), logged.text]).toEqual([MESSAGE, LOGGED]);
     expect(message.cite().quote).toContain('found');
     for (const cited of [message, logged]) expectQuoted(cited.cite(), { 'paste.txt': text });
@@ -53,6 +57,29 @@ describe('a session', () => {
   it('goes on after the sentence that leads up to a table', async () => {
     const { names } = await read(lines('$ kubectl apply -f web.yaml', 'service/web configured', 'And now:', PODS));
     expect(names).toContain('Pod db-0');
+  });
+
+  it('keeps the rows of a table that is just as wide as a terminal', async () => {
+    const rows = ['a', 'b'].map((name) => `${name.repeat(46)}   1/1     Running   0          9d`);
+    expect(rows[0]).toHaveLength(80);
+    expect((await read(lines('$ kubectl get pods --no-headers', rows))).names).toHaveLength(2);
+  });
+
+  it('does not take the expected output for a repair', async () => {
+    const wished = PODS.replace('0/1     CrashLoopBackOff', '1/1     Running         ');
+    const { object } = await read(lines('```', PODS, '```', '### Expected behavior', '', '```', wished, '```'));
+    expect(conditionsOf(object('web-6584bd4757-bpbgz')).Ready.status).toBe('False');
+  });
+
+  it('gives an output the namespace of a command that was listed ahead of it', async () => {
+    const nodes = ['NAME   STATUS   ROLES    AGE   VERSION', 'n1     Ready    <none>   9d    v1.30.1'];
+    const { names } = await read(lines('kubectl get pods -n shop', 'kubectl get nodes', '', PODS, nodes));
+    expect(names).toEqual(expect.arrayContaining(['Pod shop/db-0', 'Node n1']));
+  });
+
+  it("takes a kubelet's bare message for an event of the only pod that is not working", async () => {
+    const { cluster } = await read(lines(PODS, 'The console says:', '', MESSAGE));
+    expect(cluster.list(Kinds.Event)[0].at('involvedObject.name').string()).toBe('web-6584bd4757-bpbgz');
   });
 
   it('takes the answer in a chat for the output of the command that was asked for', async () => {

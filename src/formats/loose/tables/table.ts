@@ -73,8 +73,9 @@ const GLUED =
   /(?<=<none>|\s\d{1,4}[smhdy]|\d[smhd]\d{1,2}[smh]|\sv\d\S{3,40}\d| is [a-z]{4,20})(?:\p{Lu}\p{Ll}*[ ,]|[^\0-\u024f])/u;
 
 function withoutGluedProse(text: string): string {
-  const at = text.search(GLUED);
-  return at < 0 ? text : text.slice(0, at);
+  const glued = text.search(GLUED);
+  const at = glued < 0 ? text.search(/ (?: #|<--) /) : glued;
+  return at < 0 ? text : text.slice(0, at).trimEnd();
 }
 
 function goesOn(lines: readonly Line[], at: number, fit: (at: number) => Row | undefined): boolean {

@@ -6,6 +6,7 @@ import { readTable, type Table } from '../tables/table.ts';
 import { extentOfDocuments } from './documents.ts';
 import type { Command, Exchange } from './exchanges.ts';
 import { isBlank, isEllipsis, isLogLine, isMessage, isProse } from './line-shapes.ts';
+import { isEventMessage } from './stray-events.ts';
 import type { Line } from './transcript.ts';
 
 /** `rows`: a table without a header that we know. `fragment`: a part of YAML or JSON. `text`: anything else. */
@@ -82,7 +83,7 @@ class Finder {
     if (isAside && PRINTS_OBJECTS.test(verb ?? '') && !isEventRow(text)) return { type: 'text', end: at + 1 };
     if (command && (isOutput || !isProse(text)) && PRINTS_OBJECTS.test(verb ?? '')) return this.answerAt(at, command);
     if (kindOfRow(text)) return { type: 'rows', end: this.endWhile(at, (line) => kindOfRow(line) !== undefined) };
-    if (isOutput || isLogLine(text) || isMessage(text) || isEventRow(text))
+    if (isOutput || isLogLine(text) || isMessage(text) || isEventRow(text) || isEventMessage(text))
       return { type: 'text', end: this.endOfText(at, false) };
     return undefined;
   }

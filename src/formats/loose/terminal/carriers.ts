@@ -1,3 +1,4 @@
+import { isLogLine, isMessage } from './line-shapes.ts';
 import { findPrompt } from './prompts.ts';
 
 /** A file's lines. One is `undefined` where its text has gone onto the line before. */
@@ -5,10 +6,16 @@ type Lines = readonly (string | undefined)[];
 
 /** Undoes what mail, web pages, CI logs and editors did to a text as a whole. Every line keeps its place. */
 export const withoutCarrier = (lines: readonly string[]): Lines =>
-  [fromQuotedPrintable, fromHtml, withoutStamps, withoutLineNumbers, singleSpaced].reduce<Lines>(
-    (text, undo) => undo(text),
-    lines,
-  );
+  [
+    fromQuotedPrintable,
+    fromHtml,
+    withoutStamps,
+    withoutLineNumbers,
+    uncommented,
+    singleSpaced,
+    unwrapped,
+    withoutExpected,
+  ].reduce<Lines>((text, undo) => undo(text), lines);
 
 function fromQuotedPrintable(lines: Lines): Lines {
   const start = lines.findIndex((line = '') => /^Content-Transfer-Encoding: quoted-printable/i.test(line));
@@ -88,4 +95,63 @@ function singleSpaced(lines: Lines): Lines {
   for (let at = 1; at < single.length; at++)
     if (single[at] === '' && single[at - 1] !== undefined) single[at] = undefined;
   return single;
+}
+
+/** Authors make a comment of the output, so that the block can still be run. */
+function uncommented(lines: Lines): Lines {
+  const bare = [...lines];
+  for (let at = 1; at < lines.length; at++) {
+    const first = lines[at]?.startsWith('# ') ? (lines[at]?.slice(2) ?? '') : '';
+    if (!(OPENS_OUTPUT.test(first) || isMessage(first)) || !isCommand(lines[at - 1])) continue;
+    for (; lines[at]?.startsWith('# '); at++) bare[at] = lines[at]?.slice(2);
+  }
+  return bare;
+}
+
+const TERMINAL_WIDTHS = [80, 100, 120, 132];
+
+const secondColumn = (line: string) => line.search(/(?<=\S {2,200})\S/);
+
+/** A terminal breaks lines at its edge, in mid-word. A table that just happens to be so wide is left alone. */
+function unwrapped(lines: Lines): Lines {
+  const width = lines.reduce((widest, line = '') => Math.max(widest, line.length), 0);
+  if (!TERMINAL_WIDTHS.includes(width)) return lines;
+  const joined = [...lines];
+  let first = 0;
+  for (const [at, line = ''] of lines.entries()) {
+    const before = lines[at - 1] ?? '';
+    if (before.length < width || !line || isCommand(line)) {
+      first = at;
+      continue;
+    }
+    const isNextRow = secondColumn(line) > 0 && secondColumn(line) === secondColumn(before);
+    if (
+      isNextRow ||
+      OPENS_OUTPUT.test(line) ||
+      isLogLine(line) ||
+      isMessage(line) ||
+      /^\s*[\w -]{1,40}:(?: |$)/.test(line)
+    )
+      return lines;
+    [joined[first], joined[at]] = [`${joined[first] ?? ''}${line}`, undefined];
+  }
+  return joined;
+}
+
+const EXPECTED =
+  /^(?:#{1,6} |\*\*)?(?:Expected (?:behaviou?r|results?|output)|What (?:did )?you expect(?:ed)? to happen)[?:*]{0,4}$/i;
+const isFence = (line = '') => /^(?:```|~~~)/.test(line);
+
+/** A bug report's code block under "Expected" shows what was wished for, and would pass for a repair. */
+function withoutExpected(lines: Lines): Lines {
+  const kept = [...lines];
+  for (let at = 0; at < lines.length; at++) {
+    if (!EXPECTED.test(lines[at] ?? '')) continue;
+    const fence = at + (lines[at + 1] ? 1 : 2);
+    if (!isFence(lines[fence])) continue;
+    for (at = fence + 1; at < lines.length && !isFence(lines[at]);) at++;
+    // What may hold a credential has to be read, in order to be concealed.
+    if (!lines.slice(fence, at).some((line = '') => /secret|token|password/i.test(line))) kept.fill('', fence + 1, at);
+  }
+  return kept;
 }

@@ -1,5 +1,5 @@
 import type { Records } from '../../../cluster/index.ts';
-import { groupBy, type KindInfo } from '../../../contract/index.ts';
+import { groupBy, isKind, type KindInfo } from '../../../contract/index.ts';
 import type { DocumentContext } from '../../../documents/index.ts';
 import type { Intake } from '../../intake.ts';
 import { readDescription } from '../describe/index.ts';
@@ -36,6 +36,9 @@ export interface Paste {
   readonly understood: Map<Block, boolean>;
 }
 
+/** Nobody lists more commands than this ahead of their outputs. */
+const MOST_LISTED = 20;
+
 const NOTHING: Tabled = { sightings: [], isWhole: false };
 
 /** A generic description spells out its kind, which the tables of that kind need. */
@@ -55,6 +58,7 @@ export class Interpreter {
   private readonly kinds: KindFinder;
   private readonly ledger: Ledger;
   private readonly sighted = new Map<Block, Sighting[]>();
+  private unanswered: Command[] | undefined;
   private readonly troubledPods = new Map<string, Sighting>();
 
   constructor(
@@ -90,8 +94,8 @@ export class Interpreter {
     const { paste, kinds, ledger } = this;
     const hints = paste.commands.length === 0 ? hintsOfPath(paste.transcript.path, kinds) : {};
     for (const block of blocks) {
-      const scope = block.command?.scope ?? { namespace: hints.namespace };
       const { sightings, isWhole } = this.sightingsIn(block, hints.kind);
+      const scope = block.command?.scope ?? { namespace: hints.namespace ?? this.namespaceAskedFor(sightings[0]) };
       if (sightings.length > 0) paste.understood.set(block, isWhole);
       this.sighted.set(block, sightings);
       for (const pod of sightings.filter(isTroubledPod)) this.troubledPods.set(pod.name, pod);
@@ -103,6 +107,22 @@ export class Interpreter {
         ledger.add([...readUpgradeStatus(block.lines), ...readCephStatus(block.lines)], scope);
       for (const refusal of replies.unserved) this.records.unserved.push(refusal);
     }
+  }
+
+  /** People list their commands first and the outputs afterwards. */
+  private namespaceAskedFor(sighting: Sighting | undefined): string | undefined {
+    if (!sighting) return undefined;
+    const { commands, blocks } = this.paste;
+    if (!this.unanswered) {
+      const answered = new Set(blocks.map(({ command }) => command));
+      this.unanswered = commands.filter((command) => !command.redirect && !answered.has(command)).slice(0, MOST_LISTED);
+    }
+    const asking = this.unanswered.filter(
+      (command) =>
+        command.line.number < sighting.line.number &&
+        kindsListedBy(command, this.kinds).some((kind) => isKind(kind, sighting.kind)),
+    );
+    return theOnly(asking.map(({ scope }) => scope.namespace));
   }
 
   private sightingsIn(block: Block, hinted: KindInfo | undefined): Tabled {

@@ -3,6 +3,7 @@ import type { Citable, Evidence } from '../../../contract/index.ts';
 import { countLineBreaks, endOfLine, SourceFile, type Passage, type Span } from '../../../documents/index.ts';
 import type { Mask, Redactor } from '../../../redact/index.ts';
 import { withoutCarrier } from './carriers.ts';
+import { splitRunOnTable, withoutMarkup, withoutPipes, withPlainQuotes } from './markup.ts';
 
 /** A line as the terminal showed it. A line of the file gives several where a prompt or markup is glued to it. */
 export class Line implements Citable {
@@ -31,13 +32,9 @@ export class Line implements Citable {
   }
 }
 
-const EMAIL_QUOTE = /^(?:> ?){1,8}/;
 const FENCE = /^\s{0,8}(?:`{3,8}|~{3,8})[\w-]{0,20}\s*$/;
 const INLINE_FENCE =
   /\{(?:code|noformat)(?::[^}]{0,80})?\}|\[\/?code\]|<\/?pre(?: [^>]{0,200})?>|<\/?code(?: [^>]{0,200})?>|```/;
-/** What PowerShell puts before a program's error. */
-const NATIVE_ERROR = /^(?:kubectl|oc)(?:\.exe)? : /;
-const PIPED_ROW = /^\|.*\|$/;
 const PIPED_RULE = /^\|[-:| ]+\|$/;
 
 /** Pasted text, freed of what terminals, mail and ticket systems add, and still quoted as the file has it. */
@@ -120,28 +117,17 @@ export class Transcript extends SourceFile {
   }
 
   private addLine(number: number, displayed: string): void {
-    const text = unframed(displayed.replace(EMAIL_QUOTE, '').replace(NATIVE_ERROR, ''));
+    const text = withoutMarkup(displayed);
     if (text !== displayed || this.decoded.has(number)) this.rewritten.add(number);
     if (PIPED_RULE.test(text)) return;
     const pieces = FENCE.test(text) ? ['', ''] : text.split(INLINE_FENCE, 16);
     for (const [index, piece] of pieces.entries()) {
       if (index > 0) this.lines.push(new Line(this, number, '', true));
-      if (piece || pieces.length === 1) this.lines.push(new Line(this, number, withoutPipes(piece)));
+      if (piece || pieces.length === 1)
+        for (const part of splitRunOnTable(withoutPipes(piece))) this.lines.push(new Line(this, number, part));
     }
   }
 }
-
-/** Blogs and mail programs curl the quotes in messages. Indented text is left alone: it may be within a string. */
-const withPlainQuotes = (text: string) =>
-  /^ {5}|"/.test(text)
-    ? text
-    : text.replace(/[“”„]([^\s“”„]{0,300})[“”]/g, '"$1"').replace(/(?<=[a-z])’(?=[st] )/g, "'");
-
-/** A row within the frame of k9s, without the arrow of the sorted column. */
-const unframed = (text: string) => (/^│.*│$/.test(text) ? text.slice(1, -1).replace(/[↑↓Δ]/g, ' ').trim() : text);
-
-/** A Markdown or Jira table that somebody made of terminal output. */
-const withoutPipes = (text: string) => (PIPED_ROW.test(text) ? text.replace(/\|+/g, '  ').trim() : text);
 
 /** Plays back colour codes, window titles, carriage returns and backspaces. */
 function asDisplayed(raw: string): string {
