@@ -13,9 +13,10 @@ const scopeKey = (kind: GroupKind, namespace = '') => `${kindKey(kind)}/${namesp
 
 const proofOf = ({ confidence, evidence }: Listing): Proof => ({ confidence, evidence: evidence ? [evidence] : [] });
 
+const byPosition = (a: Position, b: Position) => compareText(a.source.path, b.source.path) || b.line - a.line;
+
 /** The best proof first, and the same one whatever order the files came in. */
-const byStrength = (a: Listing, b: Listing) =>
-  compareText(b.confidence, a.confidence) || compareText(a.source.path, b.source.path) || b.line - a.line;
+const byStrength = (a: Listing, b: Listing) => compareText(b.confidence, a.confidence) || byPosition(a, b);
 
 /** What the input proves not to exist. */
 export class Listings {
@@ -37,7 +38,7 @@ export class Listings {
 
   /** For an object that was never seen. */
   absence(object: ObjectRef): Proof | undefined {
-    const notFound = this.absences.get(objectKey(object))?.at(-1);
+    const notFound = this.absences.get(objectKey(object))?.toSorted(byPosition)[0];
     return notFound
       ? { confidence: 'proven', evidence: [notFound.evidence] }
       : this.completeness(object, object.namespace);

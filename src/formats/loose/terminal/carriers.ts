@@ -5,17 +5,22 @@ import { findPrompt } from './prompts.ts';
 type Lines = readonly (string | undefined)[];
 
 /** Undoes what mail, web pages, CI logs and editors did to a text as a whole. Every line keeps its place. */
-export const withoutCarrier = (lines: readonly string[]): Lines =>
-  [
+export function withoutCarrier(lines: readonly string[]): Lines {
+  const steps = [
+    unwrapped,
+    trimmed,
     fromQuotedPrintable,
     fromHtml,
     withoutStamps,
     withoutLineNumbers,
     uncommented,
     singleSpaced,
-    unwrapped,
     withoutExpected,
-  ].reduce<Lines>((text, undo) => undo(text), lines);
+  ];
+  return steps.reduce<Lines>((text, undo) => undo(text), lines);
+}
+
+const trimmed = (lines: Lines) => lines.map((line) => line?.trimEnd());
 
 function fromQuotedPrintable(lines: Lines): Lines {
   const start = lines.findIndex((line = '') => /^Content-Transfer-Encoding: quoted-printable/i.test(line));
@@ -115,7 +120,8 @@ const secondColumn = (line: string) => line.search(/(?<=\S {2,200})\S/);
 /** A terminal breaks lines at its edge, in mid-word. A table that just happens to be so wide is left alone. */
 function unwrapped(lines: Lines): Lines {
   const width = lines.reduce((widest, line = '') => Math.max(widest, line.length), 0);
-  if (!TERMINAL_WIDTHS.includes(width)) return lines;
+  const isPadded = lines.some((line = '') => line.endsWith(' '.repeat(30)));
+  if (!TERMINAL_WIDTHS.includes(width) || isPadded) return lines;
   const joined = [...lines];
   let first = 0;
   for (const [at, line = ''] of lines.entries()) {

@@ -1,5 +1,5 @@
 import type { Records } from '../../../cluster/index.ts';
-import { groupBy, isKind, type KindInfo } from '../../../contract/index.ts';
+import { groupBy, type KindInfo } from '../../../contract/index.ts';
 import type { DocumentContext } from '../../../documents/index.ts';
 import type { Intake } from '../../intake.ts';
 import { readDescription } from '../describe/index.ts';
@@ -18,6 +18,7 @@ import { isMessage } from './line-shapes.ts';
 import { kindsListedBy, wouldShowAgain } from './listings.ts';
 import { recordOutputs } from './outputs.ts';
 import { readReplies } from './replies.ts';
+import { ScopeFinder } from './scopes.ts';
 import { printsSecrets } from './secrets.ts';
 import { isTroubledPod, readStrayEvents } from './stray-events.ts';
 import type { Transcript } from './transcript.ts';
@@ -35,9 +36,6 @@ export interface Paste {
   /** Blocks that were read as objects, and whether they left none out. The others are kept as text. */
   readonly understood: Map<Block, boolean>;
 }
-
-/** Nobody lists more commands than this ahead of their outputs. */
-const MOST_LISTED = 20;
 
 const NOTHING: Tabled = { sightings: [], isWhole: false };
 
@@ -58,7 +56,7 @@ export class Interpreter {
   private readonly kinds: KindFinder;
   private readonly ledger: Ledger;
   private readonly sighted = new Map<Block, Sighting[]>();
-  private unanswered: Command[] | undefined;
+  private readonly scopes: ScopeFinder;
   private readonly troubledPods = new Map<string, Sighting>();
 
   constructor(
@@ -67,6 +65,7 @@ export class Interpreter {
     private readonly survey: Survey,
   ) {
     this.kinds = new KindFinder(survey, paste.transcript.text);
+    this.scopes = new ScopeFinder(paste, this.kinds);
     this.ledger = new Ledger(records, paste.transcript, survey);
   }
 
@@ -95,7 +94,7 @@ export class Interpreter {
     const hints = paste.commands.length === 0 ? hintsOfPath(paste.transcript.path, kinds) : {};
     for (const block of blocks) {
       const { sightings, isWhole } = this.sightingsIn(block, hints.kind);
-      const scope = block.command?.scope ?? { namespace: hints.namespace ?? this.namespaceAskedFor(sightings[0]) };
+      const scope = this.scopes.of(block, sightings[0], hints.namespace);
       if (sightings.length > 0) paste.understood.set(block, isWhole);
       this.sighted.set(block, sightings);
       for (const pod of sightings.filter(isTroubledPod)) this.troubledPods.set(pod.name, pod);
@@ -107,22 +106,6 @@ export class Interpreter {
         ledger.add([...readUpgradeStatus(block.lines), ...readCephStatus(block.lines)], scope);
       for (const refusal of replies.unserved) this.records.unserved.push(refusal);
     }
-  }
-
-  /** People list their commands first and the outputs afterwards. */
-  private namespaceAskedFor(sighting: Sighting | undefined): string | undefined {
-    if (!sighting) return undefined;
-    const { commands, blocks } = this.paste;
-    if (!this.unanswered) {
-      const answered = new Set(blocks.map(({ command }) => command));
-      this.unanswered = commands.filter((command) => !command.redirect && !answered.has(command)).slice(0, MOST_LISTED);
-    }
-    const asking = this.unanswered.filter(
-      (command) =>
-        command.line.number < sighting.line.number &&
-        kindsListedBy(command, this.kinds).some((kind) => isKind(kind, sighting.kind)),
-    );
-    return theOnly(asking.map(({ scope }) => scope.namespace));
   }
 
   private sightingsIn(block: Block, hinted: KindInfo | undefined): Tabled {

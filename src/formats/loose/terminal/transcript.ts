@@ -64,7 +64,7 @@ export class Transcript extends SourceFile {
       }
       last = at;
       const plain = withPlainQuotes(carried);
-      if (plain !== displayed[at]) this.decoded.add(at + 1);
+      if (plain !== displayed[at]?.trimEnd()) this.decoded.add(at + 1);
       this.addLine(at + 1, plain);
     }
   }
@@ -131,7 +131,7 @@ export class Transcript extends SourceFile {
 
 /** Plays back colour codes, window titles, carriage returns and backspaces. */
 function asDisplayed(raw: string): string {
-  const line = raw.trimEnd().replace(/[\u00a0\u2007\u202f]/g, ' ');
+  const line = raw.replace(/\r{1,9}$/, '').replace(/[\u00a0\u2007\u202f]/g, ' ');
   if (!/[^\P{Cc}\t]/u.test(line)) return line;
   // eslint-disable-next-line no-control-regex -- a window title ends with a bell
   const plain = stripVTControlCharacters(line.replace(/\x1b\][^\x07\x1b]{0,300}\x07/g, '')).trimEnd();
