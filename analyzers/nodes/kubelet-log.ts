@@ -13,6 +13,8 @@ export interface Ailment {
   readonly remedy: string;
   /** Another fault of the host is usually behind it. */
   readonly isVague?: boolean;
+  /** The fault may be the control plane's, so the line alone does not put the node down. */
+  readonly isMutual?: boolean;
 }
 
 /** The most specific first. */
@@ -59,6 +61,14 @@ export const AILMENTS: readonly Ailment[] = [
     ],
     predicate: 'has a kubelet that exits as it starts',
     remedy: 'Put right what the quoted line complains of, and restart the kubelet.',
+  },
+  {
+    id: 'kubelet-cut-off',
+    words: ['Unable to register node with API server', 'Failed to ensure lease exists'],
+    predicate: 'has a kubelet that cannot report to the API server',
+    remedy: 'Put right what the quoted error names: the route, name or load balancer in between, or a certificate.',
+    isVague: true,
+    isMutual: true,
   },
 ];
 

@@ -73,7 +73,7 @@ export const nodeNotReady = defineAnalyzer({
     }
     for (const match of nodes.length === 0 ? journalComplaints(cluster) : []) {
       const { node } = match.log.origin;
-      if (!node || match.count < 2) continue;
+      if (!node || match.count < 2 || ailmentIn(match.last.text)?.isMutual) continue;
       const details = { title: `Node ${node} is not Ready`, since: match.first, statement: '', evidence: [match] };
       yield symptom(problem(ref(Kinds.Node, node), 'failing'), { severity: 'major', ...details });
     }
@@ -138,6 +138,7 @@ function* explainOutage(failing: Problem, cluster: Cluster): Generator<Finding> 
       title: `node ${failing.object.name} ${ailment.predicate}`,
       statement: ailment.predicate,
       evidence: said.filter(({ text }) => ailmentIn(text) === ailment).map(({ source }) => source),
+      rank: ailment.isMutual ? 'fallback' : 'mechanism',
       confidence: ailment.isVague ? 'likely' : 'proven',
       fix: [readJournal(cluster, failing.object), disruptive(ailment.remedy), isReady],
       avoid: [NO_FORCE],

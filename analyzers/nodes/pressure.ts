@@ -1,4 +1,5 @@
 import {
+  because,
   cause,
   defineAnalyzer,
   disruptive,
@@ -8,15 +9,20 @@ import {
   nameOf,
   problem,
   readOnly,
+  ref,
   symptom,
   type Advice,
+  type Cluster,
+  type Finding,
   type KubeObject,
+  type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { isRecent } from '../../src/views/logs.ts';
-import { outageOf, pressuresOn } from '../../src/views/nodes.ts';
-import { hasFailed } from '../../src/views/pod-troubles.ts';
-import { podsOn } from '../../src/views/pods.ts';
+import { nodeOf, outageOf, pressuresOn } from '../../src/views/nodes.ts';
+import { kubeletMessages } from '../../src/views/pod-messages.ts';
+import { hasFailed, troubleAt } from '../../src/views/pod-troubles.ts';
+import { nodeNameOf, podsOn } from '../../src/views/pods.ts';
 import { describe } from '../advice/collect.ts';
 
 const SHORTAGES: Record<string, { id: string; of: string; fix: Advice[]; avoid?: Advice[] }> = {
@@ -58,6 +64,9 @@ const UNNAMED = {
   avoid: [],
 };
 
+/** The kernel gives the same error when it runs out of cgroups or session keys. */
+const DISK_FULL = /^(?![^]*(?:cgroup|session key))[^]*no space left on device/;
+
 /** A pod that went over a limit of its own would have been evicted from any node. */
 const wasEvictedForNode = (pod: KubeObject) =>
   hasFailed(pod) &&
@@ -68,7 +77,8 @@ export const nodePressure = defineAnalyzer({
   id: 'nodes/pressure',
   summary: 'A node is short of disk space, memory or process IDs.',
   description:
-    'Reads the pressure conditions, and folds in the pods that the node has evicted. Pressure that has passed is not reported.',
+    'Reads the pressure conditions, and folds in the pods that the node has evicted or has no disk space for. ' +
+    'Pressure that has passed is not reported.',
 
   *run(cluster) {
     for (const node of cluster.list(Kinds.Node)) {
@@ -97,11 +107,13 @@ export const nodePressure = defineAnalyzer({
   },
 
   explain: {
+    'cannot-pull': blameDisk,
+    'cannot-start': blameDisk,
     *'under-pressure'(pressed, cluster) {
       if (!isKind(pressed.object, Kinds.Node)) return;
       const node = cluster.get(pressed.object);
       const pressure = node && pressuresOn(node)[0];
-      const { id, of, fix, avoid } = SHORTAGES[pressure?.type ?? ''] ?? UNNAMED;
+      const { id, of, fix, avoid } = SHORTAGES[pressure?.type ?? pressed.detail ?? ''] ?? UNNAMED;
       const event = cluster
         .eventsAbout(pressed.object)
         .findLast(
@@ -122,3 +134,19 @@ export const nodePressure = defineAnalyzer({
     },
   },
 });
+
+/** Images and containers are written to the node's own disk, which can be full before the kubelet reports pressure. */
+function* blameDisk(waiting: Problem, cluster: Cluster): Generator<Finding> {
+  const pod = isKind(waiting.object, Kinds.Pod) ? cluster.get(waiting.object) : undefined;
+  const trouble = pod && troubleAt(pod, waiting);
+  const name = pod && nodeNameOf(pod);
+  if (!pod || !name || !trouble?.container) return;
+  const said = kubeletMessages(cluster, pod, trouble).find(({ text }) => DISK_FULL.test(text));
+  if (!said) return;
+  const node = nodeOf(cluster, pod);
+  const isReported = node !== undefined && pressuresOn(node).length > 0;
+  yield because(waiting, problem(ref(Kinds.Node, name), 'under-pressure', isReported ? undefined : 'DiskPressure'), {
+    statement: 'its node has no room for it',
+    evidence: [said.source],
+  });
+}

@@ -87,7 +87,7 @@ function isUnattended(cluster: Cluster, pod: KubeObject): boolean {
 function* explainEnd({ cluster, pod, subject, problem: ended, statement, evidence }: Patient): Generator<Finding> {
   const reason = isEvicted(cluster, pod) ? 'Evicted' : pod.at('status.reason').string();
   if (!reason) return;
-  const [event] = podEvents(cluster, pod, /^Evicted$/);
+  const [event] = podEvents(cluster, pod, /^(Evicted$|OutOf)/);
   const message = pod.at('status.message');
   const text = message.string() ?? event?.message ?? '';
   const source = message.exists ? message : event;

@@ -33,7 +33,7 @@ const CONCLUSIVE = 4;
 function weightOf(patient: Patient): number {
   const { cluster, pod, problem } = patient;
   if (problem.state === 'unschedulable') return schedulerMessage(cluster, pod) ? CONCLUSIVE : 0;
-  const warnings = podEvents(cluster, pod, /^(Failed(?!Scheduling)|Unhealthy|Evicted|NetworkNotReady)/);
+  const warnings = podEvents(cluster, pod, /^(Failed(?!Scheduling)|Unhealthy|Evicted|OutOf|NetworkNotReady)/);
   if (problem.state === 'cannot-pull' || problem.state === 'cannot-start') {
     const message = patient.container?.status.at('state.waiting.message').string() ?? '';
     const isBackOff = /^Back-off pulling image "[^"]*"$/.test(message);

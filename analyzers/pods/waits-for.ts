@@ -34,8 +34,8 @@ export const waitsFor = defineAnalyzer({
   id: 'pods/waits-for',
   summary: 'A pod fails only because a Service or Job that it needs, or the pod that it guards, is down.',
   description:
-    'Looks for the name or address of a Service in a connection error, whatever its wording, and in the command and ' +
-    'environment of a container that cannot connect or an init container that waits. Only a Service that is down counts.',
+    'Looks for the name or address of a Service in a connection error, whatever its wording, and in the ' +
+    'log or settings of an init container that waits. Only a Service, Job or namesake workload that is down counts.',
   explain: {
     crashing: examine(followNeeds),
     'not-ready': examine(followNeeds),

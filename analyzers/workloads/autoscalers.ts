@@ -22,6 +22,7 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { isFailing, isScaledToZero, replicasOf } from '../../src/views/health.ts';
 import { START_GRACE } from '../../src/views/pod-grace.ts';
+import { isReady, podsOf } from '../../src/views/pods.ts';
 import { verify } from '../advice/change.ts';
 import { collectObject, describe } from '../advice/collect.ts';
 import { changeTemplate } from '../advice/workloads.ts';
@@ -106,6 +107,12 @@ function faultOf(cluster: Cluster, scaler: KubeObject): Fault | undefined {
   return { statement: 'cannot read its metrics', text: event?.message ?? '', source: event ?? metrics, since: created };
 }
 
+function hasNoReadyPod(cluster: Cluster, target: ObjectRef): boolean {
+  const workload = cluster.get(target);
+  if (workload) return replicasOf(workload).ready === 0;
+  return isFailing(cluster, target) === true && !podsOf(cluster, target).some(isReady);
+}
+
 function* explainScaler(failing: Problem, cluster: Cluster, scaler: KubeObject, fault: Fault): Generator<Finding> {
   const { statement, text, source } = fault;
   const claim = { statement, evidence: [source] };
@@ -140,8 +147,8 @@ function* explainScaler(failing: Problem, cluster: Cluster, scaler: KubeObject, 
     (cluster.lookup(api).status === 'absent' || text.includes('could not find the requested resource'))
   ) {
     yield because(failing, problem(api, 'missing'), claim);
-  } else if (workload && replicasOf(workload).ready === 0) {
-    yield because(failing, problem(workload, 'failing'), {
+  } else if (target && hasNoReadyPod(cluster, target)) {
+    yield because(failing, problem(target, 'failing'), {
       ...claim,
       statement: `${statement}, as its target has no ready pod`,
       confidence: 'likely',

@@ -125,7 +125,7 @@ function* explainWorkload(failing: Problem, cluster: Cluster): Generator<Finding
 
   // Pods that are merely young, or long dead, are blamed only for want of anything better.
   const hasBetter = overdue.length + lingering.length + refusals.length > 0;
-  for (const pod of hasBetter ? overdue : [...starting, ...lost]) yield toPod(pod, 'failing');
+  for (const pod of hasBetter ? overdue : lost.length > 0 ? lost : starting) yield toPod(pod, 'failing');
   for (const pod of lingering) yield toPod(pod, 'deletion-stuck');
   for (const { controller, source } of refusals) {
     const evidence = evidenceOf(standing).some(Boolean) ? evidenceOf(standing) : [object ?? source];

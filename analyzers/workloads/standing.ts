@@ -59,7 +59,9 @@ function assess(cluster: Cluster, workload: ObjectRef): Standing {
   // Some collectors keep only the pods that have failed, so with no status to go by, old failures say nothing.
   const isWipedOut = failed.length === pods.length && failed.some((pod) => (troubledSince(pod).age() ?? 0) <= DAY);
   const isUnreplaced = troubled.length === 0 && (object ? isShort : isWipedOut);
-  const evicted = failed.filter((pod) => troubledSince(pod).isYoungerThan(3 * START_GRACE) && isEvicted(cluster, pod));
+  const evicted = failed.filter(
+    (pod) => troubledSince(pod).isYoungerThan(3 * START_GRACE) && isTurnedOut(cluster, pod),
+  );
   const waitsForPods = isShort && isKind(workload, Kinds.StatefulSet, Kinds.DaemonSet);
   const progress = object && conditionOf(object, 'Progressing');
   return {
@@ -75,6 +77,10 @@ function assess(cluster: Cluster, workload: ObjectRef): Standing {
     stall: progress?.reason === 'ProgressDeadlineExceeded' ? progress : undefined,
   };
 }
+
+/** Evicted, or refused by a kubelet that has no room for it. */
+const isTurnedOut = (cluster: Cluster, pod: KubeObject) =>
+  isEvicted(cluster, pod) || pod.at('status.reason').string()?.startsWith('OutOf');
 
 /** A table prints Error or OOMKilled both between two crashes and for a pod that ended weeks ago and was replaced. */
 function mayHaveEnded(pod: KubeObject): boolean {
@@ -117,7 +123,7 @@ export function isStuck(cluster: Cluster, workload: ObjectRef, standing: Standin
   if (overdue.length + lingering.length > 0) return true;
   if (refusals.some(({ since }) => !since.isYoungerThan(REFUSAL_GRACE))) return true;
   if (stall && object && (isShort || isRolling(object) || starting.length > 0)) return true;
-  if (lost.length > 0 && !isShort) return true;
+  if (lost.length > 0 && (!isShort || starting.length > 0)) return true;
   if (!object || !isShort || starting.length > 0 || podsOf(cluster, workload).some(isTerminating)) return false;
   return !isSettling(cluster, object, standing);
 }

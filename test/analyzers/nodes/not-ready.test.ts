@@ -7,6 +7,16 @@ import { nodeWith, silentNode, unready } from '../../support/pod-states.ts';
 const sick = (message) => nodeWith('worker-1', condition('Ready', false, { reason: 'KubeletNotReady', message }));
 const updating = { metadata: { annotations: { 'weave.works/kured-reboot-in-progress': 'yes' } } };
 
+const cutOff = file(
+  'kubelet.log',
+  ['40', '50']
+    .map(
+      (second) =>
+        `Mar 10 11:59:${second} w1 kubelet[41]: E0310 11:59:${second}.000000 41 status.go:96] "Unable to register node with API server" err="dial tcp 10.0.0.10:6443: connect: no route to host"\n`,
+    )
+    .join(''),
+);
+
 describeAnalyzer(nodeNotReady, {
   fires: {
     'two silent kubelets': {
@@ -55,8 +65,16 @@ describeAnalyzer(nodeNotReady, {
       given: [merge(silentNode('worker-1', '12m'), updating), pod('shop/web', unready('12m'))],
       note: 'nodes/restarting',
     },
+    'a kubelet that cannot reach the API server': {
+      given: [silentNode('w1'), cutOff],
+      root: 'Node w1',
+      cause: 'nodes/kubelet-cut-off',
+      says: 'no route to host',
+    },
   },
   quiet: {
+    'such a journal with no node to be down': { given: [cutOff] },
+
     'a node that was down earlier': {
       given: [node('worker-1'), event(node('worker-1'), 'NodeNotReady', 'Node worker-1 status is now: NodeNotReady')],
     },

@@ -1,6 +1,6 @@
 import { nodePressure } from '../../../analyzers/nodes/pressure.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { condition, deployment, pod } from '../../support/objects.ts';
+import { condition, deployment, pod, waiting } from '../../support/objects.ts';
 import { created, evicted, nodeWith, on } from '../../support/pod-states.ts';
 
 const disk = (holds) =>
@@ -12,6 +12,8 @@ const disk = (holds) =>
 const web = deployment('shop/web', [evicted('The node was low on resource: ephemeral-storage.'), on('worker-2')], {
   spec: { replicas: 1 },
 }).all;
+
+const FULL = 'no space left on device';
 
 describeAnalyzer(nodePressure, {
   fires: {
@@ -28,6 +30,22 @@ describeAnalyzer(nodePressure, {
       cause: 'nodes/disk-pressure',
       affects: ['Pod shop/web-7d9c8b6f5d-x2k4b'],
     },
+    'a full disk that no condition reports': {
+      given: [
+        pod('shop/api', waiting('CreateContainerError', `mkdir /var/lib/containerd/snapshots/91: ${FULL}`)),
+        pod('shop/web', waiting('ErrImagePull', `failed to extract layer: ${FULL}`)),
+      ],
+      root: 'Node worker-1',
+      cause: 'nodes/disk-pressure',
+      confidence: 'likely',
+      affects: ['Pod shop/api', 'Pod shop/web'],
+    },
   },
-  quiet: { 'pressure that has passed': { given: [disk(false), web] } },
+  quiet: {
+    'a kernel that has no cgroup left': {
+      given: [pod('shop/api', waiting('RunContainerError', `mkdir /sys/fs/cgroup/memory/x: ${FULL}`))],
+      incidents: 1,
+    },
+    'pressure that has passed': { given: [disk(false), web] },
+  },
 });

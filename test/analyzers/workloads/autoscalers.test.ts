@@ -2,6 +2,7 @@ import { autoscalers } from '../../../analyzers/workloads/autoscalers.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { condition, crashing, deployment, object } from '../../support/objects.ts';
+import { file } from '../../support/dump.ts';
 
 const scaler = (...conditions) =>
   object(Kinds.HorizontalPodAutoscaler, 'shop/web', {
@@ -11,6 +12,14 @@ const scaler = (...conditions) =>
 const blind = (message, since = '2h') =>
   scaler(condition('ScalingActive', false, { since, reason: 'FailedGetResourceMetric', message }));
 const web = deployment('shop/web').all;
+
+const BLIND = `$ kubectl get hpa -n shop
+NAME   REFERENCE        TARGETS              MINPODS   MAXPODS   REPLICAS   AGE
+web    Deployment/web   cpu: <unknown>/70%   1         8         1          3d
+$ kubectl get pods -n shop
+NAME                   READY   STATUS             RESTARTS   AGE
+web-7d9c8b6f5d-x2k4b   0/1     ImagePullBackOff   0          3h
+`;
 
 describeAnalyzer(autoscalers, {
   fires: {
@@ -42,6 +51,11 @@ describeAnalyzer(autoscalers, {
     'held at its maximum': {
       given: [scaler(condition('ScalingLimited', true, { reason: 'TooManyReplicas' }))],
       note: 'workloads/at-maximum',
+    },
+    'a target that is known only from its failing pod': {
+      given: [file('paste.txt', BLIND)],
+      root: 'Pod shop/web-7d9c8b6f5d-x2k4b',
+      affects: ['HorizontalPodAutoscaler shop/web'],
     },
   },
   quiet: {

@@ -13,7 +13,7 @@ import {
   terminating,
   waiting,
 } from '../../support/objects.ts';
-import { created, unready } from '../../support/pod-states.ts';
+import { created, failed, unready } from '../../support/pod-states.ts';
 import { file } from '../../support/dump.ts';
 
 const short = (...changes) => deployment('shop/web', [{}, {}], { status: { readyReplicas: 1 } }, ...changes).deployment;
@@ -38,6 +38,8 @@ $ kubectl get events -n shop
 LAST SEEN   TYPE      REASON    OBJECT                     MESSAGE
 ${lost.map((name) => `9m          Warning   Evicted   pod/${name}   Usage of EmptyDir volume "cache" exceeds the limit "1Gi".`).join('\n')}
 `;
+
+const rejected = failed({ reason: 'OutOfcpu', message: "Node didn't have enough resource: cpu" }, '2m');
 
 describeAnalyzer(workloadAvailability, {
   fires: {
@@ -83,6 +85,13 @@ describeAnalyzer(workloadAvailability, {
       given: [file('paste.txt', CHURN)],
       root: POD,
       cause: 'pods/storage-limit',
+    },
+    'pods that a kubelet refuses one after another': {
+      given: deployment('shop/web', [rejected, rejected, rejected, merge(unready('5s'), created('5s'))], {
+        spec: { replicas: 1 },
+      }).all,
+      root: POD,
+      cause: 'pods/ended-by-kubelet',
     },
   },
   quiet: {
