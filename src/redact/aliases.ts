@@ -63,7 +63,7 @@ export function parseAliasMap(text: string): AliasMap {
   if (typeof aliasMapVersion === 'number' && aliasMapVersion > MAP_VERSION)
     throw new RedactionError(`The alias map has version ${aliasMapVersion}, which needs a newer gatherlens.`);
   if (aliasMapVersion !== MAP_VERSION || typeof aliases !== 'object' || aliases === null)
-    throw new RedactionError('The file is not an alias map: it lacks "aliasMapVersion" or "aliases".');
+    throw new RedactionError('The file is not an alias map: it needs "aliasMapVersion": 1 and "aliases".');
   const entries = Object.entries(aliases).map(([name, alias]: [string, unknown], index): [string, string] => {
     if (name !== '' && typeof alias === 'string' && ALIAS.test(alias)) return [name.toLowerCase(), alias];
     throw new RedactionError(`Entry ${index + 1} of the alias map is not a name with an alias like "anon-host-1".`);

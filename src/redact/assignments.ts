@@ -10,7 +10,7 @@ const ASSIGNMENT = new RegExp(
   'gi',
 );
 const FLAG = new RegExp(
-  String.raw`-(?<![\w-]-)-?([a-z][\w.-]{2,60})(?:["'], ?|["']?\s{1,40}${STAMP} {0,40}(?:- )?)(?![\s-]|\d{4}-)`,
+  String.raw`-(?<![\w-]-)-?([a-z][\w.-]{2,60})(?:["'],\s{0,80}|["']?\s{1,40}${STAMP} {0,40}(?:- )?)(?![\s-]|\d{4}-)`,
   'gi',
 );
 /** What `grep -n`, `diff` and a quoted mail put before a line. */

@@ -56,6 +56,13 @@ describe('get', () => {
   const Widget = { group: 'example.com', kind: 'Widget' };
   const widget = object(Widget, 'shop/one', { status: { conditions: [condition('Synced', true)] } });
 
+  it.each(['yaml', 'json'])('masks the argument after a flag in %s', async (output) => {
+    const job = object(Widget, 'shop/job', { spec: { args: ['--password', 'swordfish', '--verbose', 'all'] } });
+    const text = get(await clusterOf(job), { resources: 'widgets', output, redactor }).output;
+    expect(text).toMatch(/--password.*redacted:password.*--verbose.*all/s);
+    expect(text).not.toContain('swordfish');
+  });
+
   it('prints the targets of an autoscaler', async () => {
     const resource = (name, side, amount) => ({ type: 'Resource', resource: { name, [side]: amount } });
     const scaler = object(Kinds.HorizontalPodAutoscaler, 'shop/web', {

@@ -30,6 +30,7 @@ const around = {
   'flag with a space': (p) => `oc login --token ${p} https://api:6443`,
   'flag in a YAML list': (p) => `args:\n- --password\n- ${p}\n- --verbose`,
   'flag in a JSON list': (p) => `["serve","--api-key","${p}"]`,
+  'flag in an indented JSON list': (p) => JSON.stringify({ args: ['--password', p] }, undefined, 2),
   'login -p': (p) => `podman login -u robot -p ${p} quay.io`,
   'mysql -p': (p) => `mysql -h db -uroot -p${p} shop`,
   'curl -u': (p) => `curl -sk -u admin:${p} https://es:9200`,
