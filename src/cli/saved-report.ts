@@ -4,6 +4,9 @@ import type { Report } from '../contract/index.ts';
 import { readText } from '../read-text.ts';
 import { parseReport, ReportError } from '../report/index.ts';
 
+/** With any of its fields, since a tool such as `jq` may have reordered them. */
+const OPENS_LIKE_REPORT = /^\W*\{\s*"(schemaVersion|tool|verdict|clusters|incidents|ignored|notes|coverage|redaction)"/;
+
 export async function readSavedReport(file: string): Promise<Report> {
   try {
     return await parseReport(file === '-' ? await text(process.stdin) : await readText(file));
@@ -12,16 +15,14 @@ export async function readSavedReport(file: string): Promise<Report> {
   }
 }
 
-/** Tells a saved report from a dump by its ends, where its keys stand whether or not `jq -S` has sorted them. */
+/** Tells a saved report from a dump without reading all of it. */
 export async function isSavedReport(path: string): Promise<boolean> {
   const file = await open(path).catch(() => undefined);
   try {
     const info = await file?.stat();
     if (!file || !info?.isFile()) return false;
-    const textAt = async (position: number) =>
-      (await file.read(Buffer.alloc(512), 0, 512, position)).buffer.toString().replaceAll('\0', '');
-    const [head, tail] = [await textAt(0), await textAt(Math.max(0, info.size - 512))];
-    return /^\W*\{/.test(head) && /"schemaVersion":\s*\d+,\s*"tool"/.test(head + tail);
+    const { buffer } = await file.read(Buffer.alloc(512), 0, 512, 0);
+    return OPENS_LIKE_REPORT.test(buffer.toString().replaceAll('\0', ''));
   } finally {
     await file?.close();
   }

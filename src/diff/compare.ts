@@ -97,7 +97,7 @@ function whyIncomparable(
 }
 
 const isReversed = (old: ClusterSummary, now: ClusterSummary) =>
-  old.captureTimeKnown && now.captureTimeKnown && (now.capturedAt ?? '') < (old.capturedAt ?? '');
+  old.captureTimeKnown && now.captureTimeKnown && Date.parse(now.capturedAt ?? '') < Date.parse(old.capturedAt ?? '');
 
 function whyUnchecked(incident: Incident, after: Report, cluster: ClusterSummary | undefined): string | undefined {
   if (!cluster) return `The cluster ${incident.cluster} is not in the second capture.`;

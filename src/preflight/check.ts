@@ -15,7 +15,7 @@ import { toSteps } from '../engine/steps.ts';
 import type { Kind } from '../kube/kinds.ts';
 
 /** Worst first. What could not be checked may hide a blocker, so it ranks above a warning. */
-export const OUTCOMES = ['blocked', 'not-checked', 'warning', 'ok'] as const;
+const OUTCOMES = ['blocked', 'not-checked', 'warning', 'ok'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export interface Check {

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { readConfigFile } from './config-file.ts';
+import { readConfigFile, versionOne } from './config-file.ts';
 import type { IgnoreEntry } from '../options.ts';
 
 const text = (expected: string) => z.string(`expected ${expected}`).trim().min(1, `expected ${expected}`);
 
 const ignoreFile = z.strictObject({
-  version: z.literal(1, 'expected `version: 1`; a higher one needs a newer gatherlens'),
+  version: versionOne,
   ignore: z.array(
     z.strictObject({
       incident: text('an incident id or a cause'),

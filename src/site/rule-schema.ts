@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { SEVERITIES } from '../contract/index.ts';
+import { versionOne } from './config-file.ts';
 
 const text = z.string().trim().min(1);
 
@@ -41,7 +42,7 @@ const rule = z
   );
 
 export const ruleFile = z.strictObject({
-  version: z.literal(1, 'expected `version: 1`; a higher one needs a newer gatherlens'),
+  version: versionOne,
   rules: z.array(rule),
 });
 

@@ -95,7 +95,9 @@ async function run(patterns: string[], flags: Flags): Promise<void> {
     runBatch(tasks, {
       out: flags.out,
       extensions: ['json', 'html', ...(flags.markdown ? ['md'] : [])],
-      flags: passedOn().flatMap((option) => asArguments(option, Reflect.get(flags, option.attributeName()))),
+      flags: passedOn().flatMap((option) =>
+        asArguments(option, Reflect.get(flags, option.attributeName()) as FlagValue),
+      ),
       settingsFiles: [...(flags.rules ?? []), ...(flags.ignoreFile ?? [])],
       jobs: flags.jobs,
       limits: { milliseconds: flags.timeout, bytes: flags.maxMemory },
@@ -109,9 +111,11 @@ async function run(patterns: string[], flags: Flags): Promise<void> {
   );
 }
 
-function asArguments({ long = '' }: Option, value: unknown): string[] {
+type FlagValue = string[] | number | true | undefined;
+
+function asArguments({ long = '' }: Option, value: FlagValue): string[] {
   if (value === undefined) return [];
-  return value === true ? [long] : [value].flat().map((item) => `${long}=${String(item as string | number)}`);
+  return value === true ? [long] : [value].flat().map((item) => `${long}=${String(item)}`);
 }
 
 function makeFolder(folder: string): void {
