@@ -86,6 +86,11 @@ export const blockedDrain = defineAnalyzer({
 function standing({ by, since, evidence, hasFailed }: Drain): Claim {
   const age = since?.age();
   if (hasFailed) return { statement: 'has failed to drain for more than an hour', evidence: [evidence] };
+  if (by === 'cordon' && age)
+    return {
+      statement: `has been cordoned for ${formatAge(age)}, and holds only pods that will not leave`,
+      evidence: [evidence],
+    };
   return { statement: `${PURPOSES[by]}${age ? `, for ${formatAge(age)} so far` : ''}`, evidence: [evidence] };
 }
 

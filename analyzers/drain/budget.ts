@@ -42,7 +42,7 @@ export const exhaustedBudget = defineAnalyzer({
       const hold = holdOf(cluster, budget);
       if (hold.kind === 'never') yield* neverAllows(exhausted, cluster, budget, hold);
       else if (hold.kind === 'stale') yield* stale(exhausted, cluster, budget.object);
-      else if (hold.kind === 'sync-failed') yield uncountable(exhausted, budget.object);
+      else if (hold.kind === 'sync-failed') yield uncountable(exhausted, cluster, budget.object);
       else if (hold.kind === 'sick') yield* protects(exhausted, cluster, budget, hold.pods);
       else if (hold.kind === 'short') yield* protects(exhausted, cluster, budget, hold.workloads);
       else if (hold.kind === 'unknown') yield* lostWithNode(exhausted, cluster, budget);

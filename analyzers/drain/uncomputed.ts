@@ -12,6 +12,7 @@ import {
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { countingErrorOf } from '../../src/views/budgets.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { isFailing } from '../../src/views/health.ts';
 import { backUp } from '../advice/change.ts';
@@ -41,12 +42,16 @@ export function* stale(exhausted: Problem, cluster: Cluster, budget: KubeObject)
   yield gap(exhausted, readOnly('See whether a kube-controller-manager holds the lease and still renews it.', lease));
 }
 
-export function uncountable(exhausted: Problem, budget: KubeObject): Finding {
+export function uncountable(exhausted: Problem, cluster: Cluster, budget: KubeObject): Finding {
+  const failure = conditionOf(budget, 'DisruptionAllowed');
   return cause(exhausted, {
     id: 'drain/budget-cannot-count',
     title: `budget ${budget.name} cannot tell how many pods to expect`,
     statement: 'allows no disruption, because its controller fails to count its pods',
-    evidence: [conditionOf(budget, 'DisruptionAllowed'), budget.at('spec')],
+    evidence: [
+      failure?.reason === 'SyncFailed' ? failure : countingErrorOf(cluster, budget),
+      budget.at('status.expectedPods'),
+    ],
     fix: [
       backUp(budget),
       reversible(

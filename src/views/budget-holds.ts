@@ -2,6 +2,7 @@ import {
   append,
   isDefined,
   objectKey,
+  ref,
   uniqueBy,
   type Cluster,
   type KubeObject,
@@ -9,9 +10,9 @@ import {
 } from '../contract/index.ts';
 import { roomAmong } from '../kube/eviction.ts';
 import { Kinds } from '../kube/kinds.ts';
+import { deploymentNameOf, generatorNameOf } from '../kube/names.ts';
 import { budgetsOver, guards, resemblance, type Budget } from './budgets.ts';
 import { isBlockingOsdBudget, isRookBudget } from './ceph.ts';
-import { conditionOf } from './conditions.ts';
 import { allBlockers, type Blocker } from './drains.ts';
 import { replicasOf } from './health.ts';
 import { isWorkload, ownersOf, workloadOf } from './owners.ts';
@@ -91,11 +92,18 @@ export function siblingsOf(cluster: Cluster, pod: ObjectRef): KubeObject[] {
 /** What the members of a StatefulSet, or Rook's daemons of one type, have in common. */
 const stemOf = (pod: string) => /^(rook-ceph-[a-z]+)-(?!prepare)/.exec(pod)?.[1] ?? pod.replace(/-\d{1,4}$/, '');
 
-export const workloadsUnder = (cluster: Cluster, budget: Budget): ObjectRef[] =>
-  uniqueBy(
-    podsUnder(cluster, budget).map((pod) => workloadOf(cluster, pod)),
-    objectKey,
-  ).filter(isWorkload);
+export function workloadsUnder(cluster: Cluster, budget: Budget): ObjectRef[] {
+  const pods = podsUnder(cluster, budget);
+  const held = pods.length === 0 && podHeldBy(cluster, budget);
+  const workloads = held ? [workloadNamedIn(cluster, held)] : pods.map((pod) => workloadOf(cluster, pod));
+  return uniqueBy(workloads, objectKey).filter(isWorkload);
+}
+
+/** The workload of a pod that only a drain's error names. */
+function workloadNamedIn(cluster: Cluster, pod: ObjectRef): ObjectRef {
+  const deployment = deploymentNameOf(generatorNameOf(pod.name) ?? '') ?? '';
+  return cluster.get(ref(Kinds.Deployment, deployment, pod.namespace)) ?? workloadOf(cluster, pod);
+}
 
 const ANY_NUMBER_OF_PODS = 1e6;
 const holds = view(() => new Map<KubeObject, Hold>());
@@ -115,7 +123,7 @@ function byDesign(budget: Budget): Hold | undefined {
   if (isVirtualMachineBudget(budget)) return { kind: 'virtual-machine' };
   if (object.name.startsWith('instance-manager-')) return { kind: 'longhorn' };
   if (budget.isStale) return { kind: 'stale' };
-  return conditionOf(object, 'DisruptionAllowed')?.reason === 'SyncFailed' ? { kind: 'sync-failed' } : undefined;
+  return budget.isUncounted ? { kind: 'sync-failed' } : undefined;
 }
 
 const isEckBudget = ({ object }: Budget) => object.name.endsWith('-es-default');

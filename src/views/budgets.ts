@@ -11,6 +11,7 @@ import { evict, type BudgetSpec, type BudgetState, type Eviction } from '../kube
 import { Kinds } from '../kube/kinds.ts';
 import type { Selector } from '../kube/selectors.ts';
 import type { Truth } from '../kube/truth.ts';
+import { conditionOf } from './conditions.ts';
 import { isReady, isTerminating } from './pods.ts';
 import { selectorAt, selects } from './selectors.ts';
 import { view } from './view.ts';
@@ -23,10 +24,15 @@ export interface Budget extends Omit<BudgetState, 'selects'> {
   /** Whichever of `minAvailable` and `maxUnavailable` it sets, and how to say that. */
   readonly limit: { readonly field: Field; readonly text: string };
   readonly expectedPods: number | undefined;
+  /** Its controller cannot work out how many pods to expect, and so allows no disruption. */
+  readonly isUncounted: boolean;
 }
 
 const budgetsByNamespace = view((cluster) =>
-  groupBy(cluster.list(Kinds.PodDisruptionBudget).map(readBudget), ({ object }) => object.namespace),
+  groupBy(
+    cluster.list(Kinds.PodDisruptionBudget).map((object) => readBudget(cluster, object)),
+    ({ object }) => object.namespace,
+  ),
 );
 
 export const budgetsIn = (cluster: Cluster, namespace: string | undefined): readonly Budget[] =>
@@ -36,7 +42,7 @@ export const budgetsIn = (cluster: Cluster, namespace: string | undefined): read
 export const budgetNamed = (cluster: Cluster, target: ObjectRef): Budget | undefined =>
   budgetsIn(cluster, target.namespace).find(({ object }) => isSame(object, target));
 
-function readBudget(object: KubeObject): Budget {
+function readBudget(cluster: Cluster, object: KubeObject): Budget {
   const count = (key: string) => {
     const field = object.at('status').key(key);
     return field.absent ? 0 : field.number();
@@ -56,8 +62,20 @@ function readBudget(object: KubeObject): Budget {
     desiredHealthy: count('desiredHealthy'),
     disruptionsAllowed: count('disruptionsAllowed'),
     expectedPods: count('expectedPods'),
+    isUncounted:
+      conditionOf(object, 'DisruptionAllowed')?.reason === 'SyncFailed' ||
+      (count('expectedPods') === 0 && (!!count('currentHealthy') || saysUncounted(cluster, object))),
   };
 }
+
+/** `describe` shows no conditions, and leaves only the events to tell such a budget from one that selects nothing. */
+const saysUncounted = (cluster: Cluster, budget: KubeObject) =>
+  budget.at('status.conditions').unknown && countingErrorOf(cluster, budget) !== undefined;
+
+export const countingErrorOf = (cluster: Cluster, budget: KubeObject) =>
+  cluster
+    .eventsAbout(budget)
+    .findLast(({ reason }) => reason === 'UnmanagedPods' || reason === 'CalculateExpectedPodCountFailed');
 
 function selectorOf(budget: KubeObject): Budget['selector'] {
   const field = budget.at('spec.selector');
@@ -66,9 +84,9 @@ function selectorOf(budget: KubeObject): Budget['selector'] {
   return field.absent || isOldAndEmpty ? null : selector;
 }
 
-export function guards({ selector, expectedPods }: Budget, pod: KubeObject | undefined): Truth {
+export function guards({ selector, expectedPods, isUncounted }: Budget, pod: KubeObject | undefined): Truth {
   if (selector === null) return false;
-  return (selector && pod && selects(selector, pod)) ?? (expectedPods === 0 ? false : undefined);
+  return (selector && pod && selects(selector, pod)) ?? (expectedPods === 0 && !isUncounted ? false : undefined);
 }
 
 /** Budgets by one label that their selector demands, so that a pod is not tried on all of its namespace. */

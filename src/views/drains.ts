@@ -72,7 +72,9 @@ export const blockerOf = (cluster: Cluster, pod: ObjectRef) => blockersByPod(clu
 
 function toDrain(cluster: Cluster, request: Request, attempted: readonly Blocker[]): Drain {
   const node = cluster.get(ref(Kinds.Node, request.node));
-  const foreseen = podsToEvict(cluster, request.node)
+  // The kubelet finishes a pod that is being deleted, and the drain still waits for it to disappear.
+  const foreseen = podsOn(cluster, request.node)
+    .filter((pod) => (isTerminating(pod) || !isFinished(pod)) && !staysOnNode(cluster, pod))
     .map((pod) => ({ pod, eviction: evictionOf(cluster, pod), isLeaving: isTerminating(pod) }))
     .filter(({ pod, eviction, isLeaving }) => isLeaving || isRefused(eviction) || seemsRefused(cluster, pod, eviction));
   const cordoned = node && isCordoned(node) ? cordonTimeOf(cluster, node) : undefined;

@@ -150,6 +150,14 @@ describeAnalyzer(blockedDrain, {
       root: 'PodDisruptionBudget billing/ledger',
       says: 'autoscaler',
     },
+    'an evicted pod that has finished, and that a finalizer keeps': {
+      given: [
+        node('worker-1', cordoned()),
+        pod('mail/relay', terminating('2h', 'example.com/deregister'), { status: { phase: 'Succeeded' } }),
+      ],
+      root: 'Pod mail/relay',
+      affects: ['Node worker-1'],
+    },
   },
   quiet: {
     'a pasted drain that waits for Ceph, whose recovery has just begun': {
