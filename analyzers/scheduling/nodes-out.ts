@@ -2,6 +2,7 @@ import { because, defineAnalyzer, problem, type KubeObject, type State } from '.
 import { Kinds } from '../../src/kube/kinds.ts';
 import type { Clause } from '../../src/kube/scheduler-message.ts';
 import { all, not, type Truth } from '../../src/kube/truth.ts';
+import { drains } from '../../src/views/drains.ts';
 import {
   allocatableOf,
   matchesTerms,
@@ -46,7 +47,7 @@ export const nodesOut = defineAnalyzer({
     'A node that would have turned the pod down anyway is not blamed.',
   explain: {
     unschedulable: onRejection(function* (rejection) {
-      for (const { node, absence, fits } of wantedNodes(rejection)) {
+      for (const { node, absence, fits } of likeliestNodes(rejection)) {
         yield because(rejection.problem, problem(node, absence.state), {
           statement: `node ${node.name} could take it, but ${absence.words}`,
           evidence: [rejection.said?.source ?? rejection.pod.at('status.phase')],
@@ -56,6 +57,15 @@ export const nodesOut = defineAnalyzer({
     }),
   },
 });
+
+/** Where a table hides what the pod needs, it more likely came from a node that was emptied than from one still draining. */
+function likeliestNodes(rejection: Rejection) {
+  const wanted = wantedNodes(rejection);
+  const likeliest = wanted.filter(
+    ({ node, fits }) => fits ?? !drains(rejection.cluster).get(node.name)?.blockers.length,
+  );
+  return likeliest.length > 0 ? likeliest : wanted;
+}
 
 const absentNodes = view((cluster) =>
   cluster.list(Kinds.Node).flatMap((node) => {

@@ -26,6 +26,13 @@ describe('tickets about drains and updates', () => {
     expect(incidents[0].affected.map(nameOf)).toContain('ClusterVersion version');
   });
 
+  it('blames the node that was left cordoned, and not those whose own drains are blocked', async () => {
+    const incidents = await incidentsOf('three-drains');
+    const waiting = incidents.filter(({ affected }) => affected.map(nameOf).includes('Node db-b'));
+    expect(incidents).toHaveLength(3);
+    expect(rootsOf(waiting)).toEqual(['Node db-a']);
+  });
+
   it("folds a virtual machine's failed migrations into the drain that they hold up", async () => {
     const incidents = await incidentsOf('migrations-keep-failing');
     expect(rootsOf(incidents)).toEqual(['VirtualMachineInstance vms/erp-db']);
