@@ -1,6 +1,8 @@
 import {
   isDefined,
   isSame,
+  objectKey,
+  uniqueBy,
   type Advice,
   type Claim,
   type Cluster,
@@ -13,6 +15,7 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { appliesTo, identityOf, permits, reaches, userNamedBy, userOf } from '../../src/kube/rbac.ts';
 import { candidatesOf } from '../../src/views/controllers/index.ts';
 import { denialsOf, type Denial } from '../../src/views/denials.ts';
+import { workloadOf } from '../../src/views/owners.ts';
 import { accountUsedBy, bindingsOf, mayDo, type Binding, type Rules } from '../../src/views/rbac.ts';
 
 /** What is known about one denied user, before asking which object is at fault. */
@@ -74,7 +77,10 @@ export function inquire(cluster: Cluster, principal: ObjectRef): Inquiry {
     denials,
     accesses,
     own: bindingsOf(cluster).filter((binding) => isNamed(binding) && appliesTo(binding, identity)),
-    workloads: workloadsRunningAs(cluster, principal),
+    workloads: uniqueBy(
+      [...workloadsRunningAs(cluster, principal), ...complainants(cluster, principal, denials)],
+      objectKey,
+    ),
     isComplete,
     isProven: isComplete && listings.every((listing) => listing.confidence === 'proven'),
   };
@@ -91,6 +97,14 @@ export const workloadsRunningAs = (cluster: Cluster, account: ObjectRef): Object
     const used = workload.namespace === account.namespace ? accountUsedBy(cluster, workload) : undefined;
     return used && isSame(used, account);
   });
+
+/** Where a workload's account is not shown, the denial in its log tells it. */
+const complainants = (cluster: Cluster, account: ObjectRef, denials: readonly Denial[]): ObjectRef[] =>
+  denials.flatMap(({ writer }) =>
+    writer && writer.namespace === account.namespace && !accountUsedBy(cluster, writer)
+      ? workloadOf(cluster, writer)
+      : [],
+  );
 
 export const permittedBy = (rules: Rules, accesses: readonly Access[]): Access[] =>
   accesses.filter((access) => permits(rules, access) === true);

@@ -1,4 +1,4 @@
-import { nameOf, problem, ref, reversible, type ObjectRef } from '../../src/contract/index.ts';
+import { nameOf, problem, ref, reversible, type KubeObject, type ObjectRef } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { bindingsTo, rulesOf, type Binding } from '../../src/views/rbac.ts';
 import { unboundRoles } from './binding-misses.ts';
@@ -15,11 +15,13 @@ import {
 } from './inquiry.ts';
 import { bindingManifest, create, roleManifest } from './manifests.ts';
 
+type Dangling = Binding & { readonly role: ObjectRef };
+
 const isNamedByServer = (role: ObjectRef, { denials }: Inquiry) =>
   denials.some(({ missingRoles }) => missingRoles.some(({ kind, name }) => kind === role.kind && name === role.name));
 
 /** The user's bindings that reach the requests and lead nowhere, the one most like the user first. */
-export function danglingBindings(inquiry: Inquiry): (Binding & { role: ObjectRef })[] {
+export function danglingBindings(inquiry: Inquiry): Dangling[] {
   return inquiry.own
     .flatMap((binding) => {
       const { role, rolePresence: presence } = binding;
@@ -30,14 +32,26 @@ export function danglingBindings(inquiry: Inquiry): (Binding & { role: ObjectRef
     .sort((a, b) => kinshipOf(b.role, inquiry) - kinshipOf(a.role, inquiry));
 }
 
+/** The Role of the name that a binding gives for a ClusterRole, or the other way round. */
+function namesakeOfOtherKind({ role, namespace }: Dangling, inquiry: Inquiry) {
+  const other = role.namespace ? ref(Kinds.ClusterRole, role.name) : ref(Kinds.Role, role.name, namespace);
+  const namesake = inquiry.cluster.get(other);
+  const wouldAllow = (one: KubeObject) =>
+    rulesOf(one).hidesRules || isMost(permittedBy(rulesOf(one), inquiry.accesses), inquiry);
+  return namesake && wouldAllow(namesake) ? namesake : undefined;
+}
+
 /** A binding leads nowhere, while a role that would do stands unused. */
 export function wrongRoleRef(inquiry: Inquiry): NearMiss | undefined {
-  const { principal, accesses } = inquiry;
-  const binding = danglingBindings(inquiry).find(
-    ({ role }) => kinshipOf(role, inquiry) > 0 && !isSideRole(role, inquiry),
-  );
-  const meant = binding && unboundRoles(inquiry)[0];
-  if (!binding || !meant) return undefined;
+  for (const binding of danglingBindings(inquiry)) {
+    const isItsOwn = kinshipOf(binding.role, inquiry) > 0 && !isSideRole(binding.role, inquiry);
+    const meant = namesakeOfOtherKind(binding, inquiry) ?? (isItsOwn ? unboundRoles(inquiry)[0] : undefined);
+    if (meant) return misreferred(inquiry, binding, meant);
+  }
+  return undefined;
+}
+
+function misreferred({ principal, accesses }: Inquiry, binding: Dangling, meant: KubeObject): NearMiss {
   const namespace = meant.namespace ?? binding.namespace;
   const replacement = ref(bindingKindFor(namespace), `${binding.object.name}-corrected`, namespace);
   return {

@@ -11,19 +11,25 @@ import {
   type LogMatch,
   type ObjectRef,
 } from '../../src/contract/index.ts';
+import type { Access } from '../../src/kube/api-errors/index.ts';
 import { MINUTE } from '../../src/kube/durations.ts';
+import { Kinds } from '../../src/kube/kinds.ts';
 import { errorsLoggedIn, stillRepeats } from '../../src/views/api-errors.ts';
+import { answerTo } from '../../src/views/can-i.ts';
 import { complaintSignatures } from '../../src/views/complaints.ts';
 import { isController } from '../../src/views/controllers/index.ts';
 import { denialsIn, describeAccess, isLifted, type Denial } from '../../src/views/denials.ts';
 import { writerOf } from '../../src/views/logs.ts';
 import { workloadOf } from '../../src/views/owners.ts';
+import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { isReady, podsOf } from '../../src/views/pods.ts';
 import { accountUsedBy, principalOf } from '../../src/views/rbac.ts';
+import { view } from '../../src/views/view.ts';
 
 /** Roles and the pods that need them are often applied together, in either order. */
 const GRACE = 10 * MINUTE;
 const MIN_REPEATS = 3;
+const PERSISTENT = 2 * MINUTE;
 
 interface Repeated {
   readonly writer: ObjectRef;
@@ -36,12 +42,14 @@ export const runningDenied = defineAnalyzer({
   id: 'rbac/running-denied',
   summary: 'A controller is ready but does no work, because it is denied what it watches or reconciles.',
   description:
-    'Reads the logs of ready pods for denials that still repeat at capture time. Only a controller that cannot fill its cache, take its lease or finish a reconcile is an incident. Any other repeated denial is a note, and one at start-up is nothing.',
+    'Reads the logs of ready pods for denials that still repeat at capture time. Only a controller that cannot fill its cache, take its lease or finish a reconcile is an incident, as is a lasting denial in a log that somebody picked out. Any other repeated denial is a note, and one at start-up is nothing.',
   signatures: complaintSignatures,
 
   *run(cluster) {
     for (const all of groupBy(repeatedDenials(cluster), ({ workload }) => objectKey(workload)).values()) {
-      const blocking = all.find((one) => isBlocking(one) && isController(cluster, one.workload));
+      const blocking = all.find(
+        (one) => (isBlocking(one) && isController(cluster, one.workload)) || isTheComplaint(cluster, one),
+      );
       const shown = blocking ?? all[0];
       if (!shown) continue;
       const { writer, workload, denial, match } = shown;
@@ -90,8 +98,24 @@ function* repeatedDenials(cluster: Cluster): Iterable<Repeated> {
   }
 }
 
+const isIncidental = (access: Access) => access.path !== undefined || access.resource === 'events';
+
+/** Nothing else was found wrong with a pod, and the input was picked by hand and not by a collector. */
+const isAboutLogs = view(
+  (cluster) =>
+    (cluster.commands.length > 0 || !cluster.now?.known) &&
+    cluster.list(Kinds.Pod).every((pod) => troublesOf(pod).length === 0),
+);
+
+/** Somebody chose to send this log, and the denial has lasted or they went on to ask the server about it. */
+function isTheComplaint(cluster: Cluster, { denial: { user, access }, match }: Repeated): boolean {
+  if (isIncidental(access) || !isAboutLogs(cluster)) return false;
+  const lasted = (match.last.time() ?? 0) - (match.first.time() ?? Infinity);
+  return lasted >= PERSISTENT || answerTo(cluster, user, access) !== undefined;
+}
+
 function isBlocking({ denial: { access }, match }: Repeated): boolean {
-  if (access.path !== undefined || access.resource === 'events') return false;
+  if (access.path !== undefined || isIncidental(access)) return false;
   return (
     ['list', 'watch'].includes(access.verb) ||
     access.resource === 'leases' ||

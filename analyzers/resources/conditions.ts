@@ -21,6 +21,8 @@ import {
 import { DAY, MINUTE } from '../../src/kube/durations.ts';
 import { complaintSignatures, complaintsOf } from '../../src/views/complaints.ts';
 import { controllerOf } from '../../src/views/controllers/index.ts';
+import { isFailing } from '../../src/views/health.ts';
+import { ownersOf } from '../../src/views/owners.ts';
 import { isTerminating } from '../../src/views/pods.ts';
 import { backUp, verify } from '../advice/change.ts';
 import { collectLog, collectNamespace, describe } from '../advice/collect.ts';
@@ -112,6 +114,9 @@ function latestAmong(objects: readonly KubeObject[]): (object: KubeObject) => bo
   return (object) => ageOf(object) === youngest.get(object.namespace);
 }
 
+const hasReadyOwner = (cluster: Cluster, run: KubeObject) =>
+  ownersOf(cluster, run).some(({ object }) => isGeneric(object) && isFailing(cluster, object) === false);
+
 function judge(
   cluster: Cluster,
   object: KubeObject,
@@ -123,7 +128,8 @@ function judge(
     note(object, { ...claim, id: `resources/${id}`, category, title });
   const failing = problem(object, 'failing');
   const end = failure.isWaiting ? undefined : endOfRun(object);
-  if (end && (PIPELINES.test(object.group) || !isLatest(object) || (end.age() ?? 0) > DAY))
+  const isMadeGood = () => !isLatest(object) || hasReadyOwner(cluster, object);
+  if (end && (PIPELINES.test(object.group) || (end.age() ?? 0) > DAY || isMadeGood()))
     return aside('failed-runs', 'history', 'Runs that failed');
 
   // Waiting does not mend a missing right or kind, whereas a missing object is often just about to be made.

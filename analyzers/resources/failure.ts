@@ -4,6 +4,7 @@ import { isBadCondition } from '../../src/kube/polarity.ts';
 import { ownComplaintsOf } from '../../src/views/complaints.ts';
 import { conditionOf, currentConditionsOf, readCondition, type Condition } from '../../src/views/conditions.ts';
 import { isCustom } from '../../src/views/controllers/index.ts';
+import { INTENDED, isResting } from './resting.ts';
 
 /** Other domains know what the conditions of these mean, and which of them are only advice. */
 const SPOKEN_FOR_GROUPS =
@@ -30,7 +31,7 @@ export interface Failure {
   readonly stillServes: boolean;
   /** It says that it is on its way, not that something went wrong. */
   readonly isWaiting: boolean;
-  /** It only shows a phase such as `Pending`: enough to follow from an owner, too little to raise. */
+  /** It shows no more than a phase such as `Pending`: enough to follow from an owner, too little to raise. */
   readonly isFaint?: boolean;
   /** It was written for an earlier version of the spec. */
   readonly isStale: boolean;
@@ -40,8 +41,6 @@ export interface Failure {
 const VERDICTS = ['Ready', 'Available', 'Healthy', 'Succeeded', 'Programmed', 'Accepted'];
 const UPKEEP =
   /^(Synced|Reconciled|ReconcileComplete|ReconcileSuccess|Degraded|Stalled|Failed|Failing|Failure|Error|ResolvedRefs)$/;
-const INTENDED =
-  /Suspend|Pause|Stopped|Halted|Hibernat|Disabled|Completed$|Scaled(ToZero|Down)|NoTraffic|Not(Required|Requested|Configured|Applicable|Enabled)|Cancel|Superseded|VMINotExists|WaitForFirstConsumer|PendingPopulation|Unmanaged/i;
 const UNDER_WAY =
   /Pending|Waiting|Progress|Creating|Provisioning|Initiali[sz]|Installing|Reconciling|Starting|Updating|Upgrading|Deploying|Issuing|Running/i;
 const BAD_PHASE =
@@ -51,14 +50,6 @@ const GOOD_PHASE =
 const READY_FLAGS = ['status.ready', 'status.readyToUse'];
 const ERRORS = ['status.error', 'status.errorMessage', 'status.failureMessage'];
 const PHASES = ['status.phase', 'status.state', 'status.status', 'status.health', 'status.printableStatus'];
-
-function isMeant(object: KubeObject): boolean {
-  return (
-    conditionOf(object, 'Paused')?.holds === true ||
-    ['spec.suspend', 'spec.paused', 'spec.suspended'].some((path) => object.at(path).boolean()) ||
-    object.at('spec.running').boolean() === false
-  );
-}
 
 const counts = ({ reason, field }: Condition) => !INTENDED.test(reason) && field.key('severity').string() !== 'Info';
 
@@ -98,6 +89,8 @@ function fromConditions(object: KubeObject, isPhaseGood: boolean): Failure | und
     since: since.age() === undefined ? object.at('metadata.creationTimestamp') : since,
     stillServes: telling !== verdict && (verdict?.holds === true || isPhaseGood),
     isWaiting: status === 'Unknown' || (UNDER_WAY.test(reason) && !/Fail|Err|Exceeded/.test(reason)),
+    // An offer that no controller has taken up harms only what asks for it.
+    isFaint: status === 'Unknown' && object.kind.endsWith('Class'),
     isStale: seen !== undefined && wanted !== undefined && seen < wanted,
   };
 }
@@ -129,7 +122,7 @@ function fromPhase(object: KubeObject): Failure | undefined {
 
 /** With no grace period. `undefined` for a resource that works, that is off on purpose, or that says nothing. */
 export function failureOf(object: KubeObject): Failure | undefined {
-  if (!object.at('status').exists || isMeant(object)) return undefined;
+  if (!object.at('status').exists || isResting(object)) return undefined;
   const phases = PHASES.map((path) => object.at(path).string() ?? '');
   if (phases.some((phase) => INTENDED.test(phase) || phase === 'Succeeded')) return undefined;
   return (
@@ -142,12 +135,12 @@ export function failureOf(object: KubeObject): Failure | undefined {
 
 const ENDS = ['completionTime', 'completionTimestamp', 'finishedAt', 'stoppedAt', 'endTime'];
 
-/** A backup, build or pipeline run is a record of one attempt, and stays failed for good. */
+/** A backup, build, revision or pipeline run is a record of one attempt, and stays failed for good. */
 export function endOfRun(object: KubeObject): Moment | undefined {
   const end = ENDS.map((key) => object.at('status').key(key)).find(({ exists }) => exists);
   return (
     end ??
-    (/(Backup|Restore|Run|Build|Workflow|Migration|Order|Request|Job)$/.test(object.kind)
+    (/(Backup|Restore|Run|Build|Workflow|Migration|Order|Request|Job|Revision)$/.test(object.kind)
       ? object.at('metadata.creationTimestamp')
       : undefined)
   );

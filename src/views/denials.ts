@@ -2,13 +2,14 @@ import {
   focusOn,
   groupBy,
   isKind,
+  ref,
   uniqueBy,
   type Citable,
   type Cluster,
   type Log,
   type ObjectRef,
 } from '../contract/index.ts';
-import { isError, parseApiErrors, type Access, type ApiError } from '../kube/api-errors/index.ts';
+import { accessesIn, isError, parseApiErrors, type Access, type ApiError } from '../kube/api-errors/index.ts';
 import { guessPlural, Kinds } from '../kube/kinds.ts';
 import { userOf } from '../kube/rbac.ts';
 import { errorsLoggedIn } from './api-errors.ts';
@@ -16,8 +17,9 @@ import { answersOf, answerTo } from './can-i.ts';
 import { complaintsOf, ownComplaintsOf } from './complaints.ts';
 import { controllerOf, isCustom, reconcilesKind } from './controllers/index.ts';
 import { isAtEnd, isCurrent, isRecent, matchesIn, writerOf } from './logs.ts';
+import { workloadOf } from './owners.ts';
 import { troublesOf } from './pod-troubles.ts';
-import { accountUsedBy, mayDo } from './rbac.ts';
+import { accountUsedBy, bindingsOf, mayDo } from './rbac.ts';
 import { view } from './view.ts';
 
 /** One thing that RBAC refused to one user. */
@@ -25,6 +27,8 @@ export interface Denial {
   readonly user: string;
   readonly access: Access;
   readonly evidence: Citable;
+  /** The pod or workload whose log has it. */
+  readonly writer?: ObjectRef;
   /** What the server gave as its reason, if anything. */
   readonly missingRoles: ApiError<'denied'>['missingRoles'];
 }
@@ -51,25 +55,40 @@ export function describeAccess(access: Access): string {
 
 /** The denials that an error amounts to, in whichever of RBAC's shapes it came. */
 export function denialsIn(cluster: Cluster, error: ApiError, setting: Setting): Denial[] {
-  const evidence = focusOn(setting.evidence, error.text);
-  if (error.type === 'denied') return [{ ...error, evidence }];
+  const source = { evidence: focusOn(setting.evidence, error.text), writer: setting.log && writerOf(setting.log) };
+  if (error.type === 'denied') return [{ ...error, ...source }];
   const namespace = setting.about?.namespace ?? setting.log?.origin.namespace;
   if (error.type === 'escalation') {
     const isLocal = error.subject?.resource.startsWith('role');
-    return error.wanted
+    return withheldRights(error, setting.log)
       .map((access) => (isLocal && access.path === undefined ? { ...access, namespace } : access))
-      .map((access) => ({ user: error.user, access, evidence, missingRoles: [] }));
+      .map((access) => ({ user: error.user, access, ...source, missingRoles: [] }));
   }
   if (error.type !== 'owner-reference' && error.type !== 'cache-timeout') return [];
-  const speaker = setting.log ? writerOf(setting.log) : setting.about && controllerOf(cluster, setting.about).workload;
-  const account = speaker && accountUsedBy(cluster, speaker);
+  const speaker = setting.log ? source.writer : setting.about && controllerOf(cluster, setting.about).workload;
+  const account = speaker && (accountUsedBy(cluster, speaker) ?? boundNamesakeOf(cluster, speaker));
   if (!account?.namespace) return [];
   const user = userOf({ namespace: account.namespace, name: account.name });
   const access =
     error.type === 'cache-timeout'
       ? listingDenied(cluster, user, error.kind, account.namespace)
       : accessToSetOwner(cluster, error, setting);
-  return access ? [{ user, access, evidence, missingRoles: [] }] : [];
+  return access ? [{ user, access, ...source, missingRoles: [] }] : [];
+}
+
+/** The server puts each right on a line of its own, and a plain-text log leaves them there. */
+function withheldRights({ wanted }: ApiError<'escalation'>, log: Log | undefined): readonly Access[] {
+  if (wanted.length > 0 || !log) return wanted;
+  return log.tail.filter(({ text }) => text.trimStart().startsWith('{')).flatMap(({ text }) => accessesIn(text));
+}
+
+/** A table does not show a pod's account. One that has its workload's name and is given a role is taken for it. */
+function boundNamesakeOf(cluster: Cluster, speaker: ObjectRef): ObjectRef | undefined {
+  const { name, namespace } = workloadOf(cluster, speaker);
+  const isBound = bindingsOf(cluster).some(({ subjects }) =>
+    subjects.some((subject) => subject.name === name && subject.namespace === namespace),
+  );
+  return isBound ? ref(Kinds.ServiceAccount, name, namespace) : undefined;
 }
 
 /** A timeout counts as a denial only where the captured RBAC allows the list nowhere, not even at home. */

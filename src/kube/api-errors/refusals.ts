@@ -19,7 +19,7 @@ function denial(user: string, access: Access, after: string): Meaning {
 }
 
 /** Reads `{APIGroups:["apps"], Resources:["deployments"], Verbs:["get" "list"]}` as one access for each combination. */
-function accessesIn(rules: string): Access[] {
+export function accessesIn(rules: string): Access[] {
   return [...rules.matchAll(/\{((?:APIGroups|NonResourceURLs):[^{}]{1,1000})\}/g)].flatMap(([, rule = '']) => {
     const list = (key: string) =>
       [...(rule.split(`${key}:[`)[1]?.split(']', 1)[0] ?? '').matchAll(/"([^"]{0,253})"/g)]
