@@ -34,11 +34,11 @@ import { inquire, type Inquiry, type NearMiss } from './inquiry.ts';
 import { grantOnly } from './manifests.ts';
 import { danglingBindings, missingRole, wrongRoleRef } from './role-misses.ts';
 import { missingRule, notAggregated } from './rule-misses.ts';
-import { wrongAccount, wrongNamespace } from './subject-misses.ts';
+import { bindingOfNamesake, wrongAccount, wrongSubject } from './subject-misses.ts';
 
 /** From the reading that the objects force to the one that is merely left. */
 const READINGS = [
-  wrongNamespace,
+  wrongSubject,
   wrongRoleRef,
   notAggregated,
   missingRule('close'),
@@ -47,6 +47,7 @@ const READINGS = [
   missingRole('akin'),
   askedForInVain,
   wrongScope,
+  bindingOfNamesake,
   missingRule('any'),
   missingRole('any'),
 ];
@@ -110,8 +111,8 @@ function refusal({ accesses: [first, ...rest], denials }: Inquiry): Claim {
 
 function* blame(refused: Problem, inquiry: Inquiry, miss: NearMiss): Iterable<Finding> {
   const { cluster, principal, accesses, isComplete, isProven } = inquiry;
-  const { root, link, sibling, repair, repaired, isSure, isSelfEvident, ...diagnosis } = miss;
-  const confidence = isSure && (isSelfEvident ? isComplete : isProven) ? 'proven' : 'likely';
+  const { root, link, sibling, repair, repaired, isSure, ...diagnosis } = miss;
+  const confidence = isSure && isProven ? 'proven' : 'likely';
   const { statement, evidence } = refusal(inquiry);
   yield because(refused, root, {
     statement: `${statement}; ${link.statement}`,

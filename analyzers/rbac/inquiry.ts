@@ -44,8 +44,6 @@ export interface NearMiss extends Claim {
   readonly link: Claim;
   /** No other reading fits the objects as well. */
   readonly isSure: boolean;
-  /** It rests only on objects that were seen, so one that was not could not change it. */
-  readonly isSelfEvident?: boolean;
   /** An object from the same package, which tells who manages a root that is gone. */
   readonly sibling?: ObjectRef;
   readonly repair: readonly Advice[];
@@ -143,10 +141,12 @@ export const isBuiltIn = (role: ObjectRef, object?: KubeObject): boolean =>
     role.name,
   ) || object?.label('kubernetes.io/bootstrapping').exists === true;
 
+export const LEADER_ELECTION = /leader-?election/;
+
 /** Operators ship these beside their own role: for people, for metrics, and for taking the leader's lease. */
 export function isSideRole({ name }: ObjectRef, { principal, accesses }: Inquiry): boolean {
   const purpose = name.replace(principal.name, '');
-  if (!/leader-?election/.test(purpose))
+  if (!LEADER_ELECTION.test(purpose))
     return /\b(editor|viewer|admin|edit|view|metrics|proxy|auth|aggregate)\b/.test(purpose);
   return !accesses.some((access) => access.path === undefined && access.resource === 'leases');
 }

@@ -14,6 +14,7 @@ import {
   type NearMiss,
 } from './inquiry.ts';
 import { bindingManifest, create, roleManifest } from './manifests.ts';
+import { isMisspelling } from './spelling.ts';
 
 type Dangling = Binding & { readonly role: ObjectRef };
 
@@ -32,20 +33,19 @@ export function danglingBindings(inquiry: Inquiry): Dangling[] {
     .sort((a, b) => kinshipOf(b.role, inquiry) - kinshipOf(a.role, inquiry));
 }
 
-/** The Role of the name that a binding gives for a ClusterRole, or the other way round. */
-function namesakeOfOtherKind({ role, namespace }: Dangling, inquiry: Inquiry) {
-  const other = role.namespace ? ref(Kinds.ClusterRole, role.name) : ref(Kinds.Role, role.name, namespace);
-  const namesake = inquiry.cluster.get(other);
-  const wouldAllow = (one: KubeObject) =>
-    rulesOf(one).hidesRules || isMost(permittedBy(rulesOf(one), inquiry.accesses), inquiry);
-  return namesake && wouldAllow(namesake) ? namesake : undefined;
+/** A role that would do, under the binding's name but of the other kind, or under nearly that name. */
+function lookalikeOf({ role, namespace }: Dangling, inquiry: Inquiry): KubeObject | undefined {
+  const { cluster, accesses } = inquiry;
+  return [...(namespace ? cluster.list(Kinds.Role, namespace) : []), ...cluster.list(Kinds.ClusterRole)]
+    .filter(({ name }) => name === role.name || isMisspelling(name, role.name))
+    .find((one) => rulesOf(one).hidesRules || isMost(permittedBy(rulesOf(one), accesses), inquiry));
 }
 
 /** A binding leads nowhere, while a role that would do stands unused. */
 export function wrongRoleRef(inquiry: Inquiry): NearMiss | undefined {
   for (const binding of danglingBindings(inquiry)) {
     const isItsOwn = kinshipOf(binding.role, inquiry) > 0 && !isSideRole(binding.role, inquiry);
-    const meant = namesakeOfOtherKind(binding, inquiry) ?? (isItsOwn ? unboundRoles(inquiry)[0] : undefined);
+    const meant = lookalikeOf(binding, inquiry) ?? (isItsOwn ? unboundRoles(inquiry)[0] : undefined);
     if (meant) return misreferred(inquiry, binding, meant);
   }
   return undefined;
@@ -111,6 +111,11 @@ export const missingRole =
     const named = inquiry.denials.flatMap(({ access, missingRoles }) =>
       missingRoles.map(({ kind, name }) => ref(Kinds[kind], name, kind === 'Role' ? access.namespace : undefined)),
     );
-    const role = named.find((one) => kinshipOf(one, inquiry) > 0 && fits(one) && !inquiry.cluster.get(one));
+    const { cluster } = inquiry;
+    const wasLookedFor = (one: ObjectRef) =>
+      cluster.lookup(one).status === 'absent' && !cluster.listing(one, one.namespace);
+    const role = named.find(
+      (one) => (kinshipOf(one, inquiry) > 0 || wasLookedFor(one)) && fits(one) && !cluster.get(one),
+    );
     return role && !inquiry.isComplete ? absentRole(inquiry, role) : undefined;
   };

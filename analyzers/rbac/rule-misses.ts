@@ -12,6 +12,7 @@ import type { Access } from '../../src/kube/api-errors/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { shortfallOf, type RulePart } from '../../src/kube/rbac.ts';
 import { describeAccess } from '../../src/views/denials.ts';
+import { isHandPicked } from '../../src/views/hand-picked.ts';
 import { aggregates, bindingsTo, rulesOf, type Rule } from '../../src/views/rbac.ts';
 import { selectorAt } from '../../src/views/selectors.ts';
 import { backUp } from '../advice/change.ts';
@@ -21,6 +22,7 @@ import {
   isMost,
   isSideRole,
   kinshipOf,
+  LEADER_ELECTION,
   permittedBy,
   within,
   type Inquiry,
@@ -31,6 +33,7 @@ import { addTo, rulesFor } from './manifests.ts';
 /** From a rule that all but allows it to one that has only the API group in common. */
 const DISTANCES: Partial<Record<RulePart, number>> = { name: 0, verb: 1, group: 2, resource: 3 };
 const FAR = 4;
+const ABOVE_ALL_KIN = 3;
 
 function closestRule(rules: readonly Rule[], access: Access): { rule?: Rule; part?: RulePart; distance: number } {
   const near = rules.flatMap((rule) => {
@@ -74,7 +77,8 @@ export const missingRule =
   (inquiry: Inquiry): NearMiss | undefined => {
     const ranked = rolesHeld(inquiry).flatMap(({ role, accesses }) => {
       if (rulesOf(role).hidesRules || !isMost(accesses, inquiry)) return [];
-      const kinship = kinshipOf(role, inquiry);
+      // Such a role is considered only when a lease was denied, and then it is the one made for that.
+      const kinship = LEADER_ELECTION.test(role.name) ? ABOVE_ALL_KIN : kinshipOf(role, inquiry);
       if (isSideRole(role, inquiry) || (isBuiltIn(role, role) && kinship < 2)) return [];
       const nearest = accesses.map((access) => ({ access, ...closestRule(rulesOf(role).rules, access) }));
       return [{ role, accesses, kinship, nearest, distance: Math.max(...nearest.map(({ distance }) => distance)) }];
@@ -83,13 +87,16 @@ export const missingRule =
     const [first] = best?.nearest ?? [];
     if (!best || !first) return undefined;
     const isClose = best.distance < (DISTANCES.resource ?? FAR);
-    if (!isClose && (wanted === 'close' || !(inquiry.isComplete || best.kinship === 2))) return undefined;
+    const isItsMainRole = inquiry.isComplete || best.kinship >= 2 || (isHandPicked(inquiry.cluster) && !second);
+    if (!isClose && (wanted === 'close' || !isItsMainRole)) return undefined;
 
     const { role, accesses } = best;
     const isAggregated = role.at('aggregationRule').exists;
     const holders = bindingsTo(inquiry.cluster, role).flatMap(({ subjects }) => subjects);
     // An edit would be overwritten, or would hand the same right to others.
-    const canEdit = !isAggregated && holders.length === 1 && !isBuiltIn(role, role);
+    const isItsAlone = !isAggregated && holders.length === 1 && !isBuiltIn(role, role);
+    // A `patch` that speaks of finalizers is too easily taken for one that removes them.
+    const canEdit = isItsAlone && !accesses.some((access) => describeAccess(access).includes('/finalizers'));
     const patch = addTo(role, 'rules', rulesFor(accesses), rulesOf(role).rules.length === 0);
     return {
       id: 'rbac/rule-missing',

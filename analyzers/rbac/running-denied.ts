@@ -2,6 +2,7 @@ import {
   because,
   defineAnalyzer,
   groupBy,
+  isSame,
   nameOf,
   note,
   objectKey,
@@ -13,18 +14,16 @@ import {
 } from '../../src/contract/index.ts';
 import type { Access } from '../../src/kube/api-errors/index.ts';
 import { MINUTE } from '../../src/kube/durations.ts';
-import { Kinds } from '../../src/kube/kinds.ts';
-import { errorsLoggedIn, stillRepeats } from '../../src/views/api-errors.ts';
+import { errorsLoggedIn, isRoutine, stillRepeats } from '../../src/views/api-errors.ts';
 import { answerTo } from '../../src/views/can-i.ts';
 import { complaintSignatures } from '../../src/views/complaints.ts';
 import { isController } from '../../src/views/controllers/index.ts';
 import { denialsIn, describeAccess, isLifted, type Denial } from '../../src/views/denials.ts';
-import { writerOf } from '../../src/views/logs.ts';
+import { isAboutErrors } from '../../src/views/hand-picked.ts';
+import { isCurrent, writerOf } from '../../src/views/logs.ts';
 import { workloadOf } from '../../src/views/owners.ts';
-import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { isReady, podsOf } from '../../src/views/pods.ts';
 import { accountUsedBy, principalOf } from '../../src/views/rbac.ts';
-import { view } from '../../src/views/view.ts';
 
 /** Roles and the pods that need them are often applied together, in either order. */
 const GRACE = 10 * MINUTE;
@@ -86,30 +85,31 @@ function* repeatedDenials(cluster: Cluster): Iterable<Repeated> {
     const pod = writer && podsOf(cluster, writer).find(isReady);
     if (!writer || !pod || pod.at('metadata.creationTimestamp').isYoungerThan(GRACE)) continue;
     for (const { match, errors } of errorsLoggedIn(log)) {
-      if (match.count < MIN_REPEATS || !stillRepeats(match)) continue;
-      for (const denial of errors.flatMap((error) => denialsIn(cluster, error, { evidence: match, log }))) {
-        // API servers and proxies log the denials of their clients.
-        const account = accountUsedBy(cluster, pod);
-        const isOwn = !account || objectKey(account) === objectKey(principalOf(denial.user));
-        if (isOwn && !isLifted(cluster, denial))
+      const isRepeated = match.count >= MIN_REPEATS && stillRepeats(match);
+      if (!isRepeated && !(isAboutErrors(cluster) && isCurrent(match) && match.linesAfter === 0)) continue;
+      const denials = errors
+        .filter((error) => !isRoutine(match.last.text, error))
+        .flatMap((error) => denialsIn(cluster, error, { evidence: match, log }));
+      for (const denial of denials) {
+        const isConfirmed = isRepeated || (match.count > 1 && answerTo(cluster, denial.user, denial.access));
+        if (isOwn(cluster, pod, denial) && isConfirmed && !isLifted(cluster, denial))
           yield { writer: pod, workload: workloadOf(cluster, pod), denial, match };
       }
     }
   }
 }
 
-const isIncidental = (access: Access) => access.path !== undefined || access.resource === 'events';
+/** API servers and proxies log the denials of their clients. */
+function isOwn(cluster: Cluster, pod: ObjectRef, { user }: Denial): boolean {
+  const [account, denied] = [accountUsedBy(cluster, pod), principalOf(user)];
+  return account ? isSame(account, denied) : !pod.namespace || pod.namespace === denied.namespace;
+}
 
-/** Nothing else was found wrong with a pod, and the input was picked by hand and not by a collector. */
-const isAboutLogs = view(
-  (cluster) =>
-    (cluster.commands.length > 0 || !cluster.now?.known) &&
-    cluster.list(Kinds.Pod).every((pod) => troublesOf(pod).length === 0),
-);
+const isIncidental = (access: Access) => access.path !== undefined || access.resource === 'events';
 
 /** Somebody chose to send this log, and the denial has lasted or they went on to ask the server about it. */
 function isTheComplaint(cluster: Cluster, { denial: { user, access }, match }: Repeated): boolean {
-  if (isIncidental(access) || !isAboutLogs(cluster)) return false;
+  if (isIncidental(access) || !isAboutErrors(cluster)) return false;
   const lasted = (match.last.time() ?? 0) - (match.first.time() ?? Infinity);
   return lasted >= PERSISTENT || answerTo(cluster, user, access) !== undefined;
 }

@@ -1,6 +1,7 @@
 import {
   disruptive,
   isKind,
+  isSame,
   kubectl,
   nameOf,
   problem,
@@ -11,6 +12,8 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { reaches, type Subject } from '../../src/kube/rbac.ts';
+import { isHandPicked } from '../../src/views/hand-picked.ts';
+import { workloadOf } from '../../src/views/owners.ts';
 import { bindingsOf, type Binding } from '../../src/views/rbac.ts';
 import { backUp } from '../advice/change.ts';
 import {
@@ -23,6 +26,9 @@ import {
   type NearMiss,
 } from './inquiry.ts';
 import { addTo, subjectFor } from './manifests.ts';
+import { isMisspelling } from './spelling.ts';
+
+const COMMON_NAME = /^(default|controller-manager|operator|controller|manager)$/;
 
 const grantedBy = (binding: Binding, { accesses }: Inquiry) =>
   permittedBy(binding, accesses).filter((access) => reaches(binding, access));
@@ -59,22 +65,41 @@ function misdirected(inquiry: Inquiry, binding: Binding, subject: Binding['subje
     link: { statement: 'is not among the subjects of the binding that would allow it', evidence: [] },
     statement: `gives ${binding.role ? nameOf(binding.role) : 'its role'} to ${named} instead of ${nameOf(principal)}`,
     evidence: [subject?.field ?? object, object.at('roleRef')],
-    isSure: !binding.hidesRules,
-    isSelfEvident: subject?.name === principal.name,
+    isSure: !binding.hidesRules && !isMisspelling(subject?.name ?? '', principal.name),
     repair: isAllPowerful(binding) ? [] : [backUp(object), addition],
     repaired: isAllPowerful(binding) ? [] : binding.hidesRules ? inquiry.accesses : grantedBy(binding, inquiry),
   };
 }
 
-/** The right name in the wrong namespace, as when a manifest is installed elsewhere, or as the wrong kind of subject. */
-export function wrongNamespace(inquiry: Inquiry): NearMiss | undefined {
+function wasMeantAs({ kind, name, namespace }: Subject, inquiry: Inquiry): boolean {
+  const { principal } = inquiry;
+  if (name === principal.name) return true;
+  if (kind === 'ServiceAccount')
+    return isMisspelling(name, principal.name) && !isInUse(inquiry, { kind, name, namespace });
+  const last = name.startsWith('system:serviceaccount') ? name.split(':').at(-1) : undefined;
+  return last !== undefined && [principal.name, principal.namespace].includes(last);
+}
+
+/** A subject that all but names the user: in another namespace, as the wrong kind of subject, or misspelt. */
+export function wrongSubject(inquiry: Inquiry): NearMiss | undefined {
   const { cluster, principal, own } = inquiry;
   for (const binding of bindingsOf(cluster)) {
-    const subject = binding.subjects.find(({ name }) => name === principal.name);
+    const subject = binding.subjects.find((one) => wasMeantAs(one, inquiry));
     if (!subject || own.includes(binding) || !wouldServe(binding, inquiry)) continue;
     const isAkin = binding.role !== undefined && kinshipOf(binding.role, inquiry) > 0;
-    const isCommonName = /^(default|controller-manager|operator|controller|manager)$/.test(principal.name);
-    if (isAkin || !isCommonName) return misdirected(inquiry, binding, subject);
+    if (isAkin || !COMMON_NAME.test(principal.name)) return misdirected(inquiry, binding, subject);
+  }
+  return undefined;
+}
+
+/** Somebody picked out a binding for the account's namesake in another namespace, and left out its role. */
+export function bindingOfNamesake(inquiry: Inquiry): NearMiss | undefined {
+  const { cluster, principal, own, accesses } = inquiry;
+  if (!isHandPicked(cluster) || COMMON_NAME.test(principal.name)) return undefined;
+  for (const binding of bindingsOf(cluster)) {
+    const subject = binding.subjects.find(({ name }) => name === principal.name);
+    const mayServe = binding.hidesRules && accesses.every((access) => reaches(binding, access));
+    if (subject && mayServe && !own.includes(binding)) return misdirected(inquiry, binding, subject);
   }
   return undefined;
 }
@@ -84,7 +109,7 @@ const isInUse = ({ cluster }: Inquiry, { kind, name, namespace }: Subject) =>
 
 /** The package's own binding is for another account: either that name is wrong, or the workload's is. */
 export function wrongAccount(inquiry: Inquiry): NearMiss | undefined {
-  const { cluster, principal, own, workloads } = inquiry;
+  const { cluster, principal, own } = inquiry;
   for (const binding of bindingsOf(cluster)) {
     const { role, subjects, hidesSubjects } = binding;
     if (!role || hidesSubjects || own.includes(binding) || !wouldServe(binding, inquiry)) continue;
@@ -98,16 +123,25 @@ export function wrongAccount(inquiry: Inquiry): NearMiss | undefined {
         return misdirected(inquiry, binding, subjects[0]);
       continue;
     }
-    if (kinship < (binding.hidesRules ? 2 : 1) || workloadsRunningAs(cluster, meant).length > 0) continue;
-    const [workload] = workloads.filter(
-      (one) => kinshipOf(role, { ...inquiry, principal: meant, workloads: [one] }) > 0,
-    );
+    if (workloadsRunningAs(cluster, meant).length > 0) continue;
+    const isAkin = kinship >= (binding.hidesRules ? 2 : 1);
     const isWorkloadsFault = principal.name === 'default' && cluster.lookup(meant).status !== 'absent';
-    return workload && isWorkloadsFault
-      ? runsAsDefault(inquiry, binding, workload, meant)
-      : misdirected(inquiry, binding, neighbour);
+    const workload = isWorkloadsFault ? workloadMeantFor(inquiry, binding, meant) : undefined;
+    if (workload && (isAkin || (!binding.hidesRules && !isAllPowerful(binding))))
+      return runsAsDefault(inquiry, binding, workload, meant);
+    if (isAkin) return misdirected(inquiry, binding, neighbour);
   }
   return undefined;
+}
+
+/** Of all that run as the default account, the one that was denied, or else one that is named like the role. */
+function workloadMeantFor(inquiry: Inquiry, { role }: Binding, meant: ObjectRef): ObjectRef | undefined {
+  const { cluster, denials, workloads } = inquiry;
+  const writers = denials.flatMap(({ writer }) => (writer ? workloadOf(cluster, writer) : []));
+  return (
+    workloads.find((one) => writers.some((writer) => isSame(writer, one))) ??
+    workloads.find((one) => role && kinshipOf(role, { ...inquiry, principal: meant, workloads: [one] }) > 0)
+  );
 }
 
 function runsAsDefault(inquiry: Inquiry, binding: Binding, workload: ObjectRef, meant: ObjectRef): NearMiss {

@@ -1,11 +1,8 @@
 import type { Certainty, Log, LogLine } from '../../src/contract/index.ts';
 import { parseApiErrors, type ApiError } from '../../src/kube/api-errors/index.ts';
-import { stillRepeats } from '../../src/views/api-errors.ts';
+import { isRoutine, ROUTINE_LEVEL, stillRepeats } from '../../src/views/api-errors.ts';
 import { isAboutKind, type Logged } from '../../src/views/complaints.ts';
 
-const ROUTINE_LEVEL = /^I\d{4} |\blevel"?[=:] ?"?(info|debug)|(^|[\s[])(INFO|DEBUG)[\s\]]| [ID] \| /;
-const SHRUGS =
-  /\boptional\b|using (the )?default|skipping|ignoring|falling back|will be created|\bcreating (it|one|a new)\b|not required|disabl(ed|ing)/i;
 const ALARMING = /^[EF]\d{4} |\b(error|fatal|panic|critical|emerg)\b|Exception\b|[a-z]Error\b|\b(failed|unable) to\b/i;
 const STACK_FRAME =
   /^\s|^goroutine \d|^created by |^[\w./*()[\]-]{1,300}\([^()]{0,300}\)$|^[\w-]{1,60}\.[\w./*()[\]-]{1,300}$/;
@@ -15,10 +12,6 @@ const CACHE_TIMEOUT = /caches? to (be )?sync|failed to sync|[Tt]imeout: failed w
 /** Last words that only sum up what went before. */
 const GIVING_UP =
   /giving up|retries|attempts|exiting|exit (status|code)|shutting down|timed out waiting|context (canceled|deadline)|leader ?election lost|(not|to) (connect|start|initiali[sz]e)|start-?up|problem running/i;
-
-/** A program that says this has taken the error in its stride. */
-export const isRoutine = (text: string, error: ApiError): boolean =>
-  SHRUGS.test(text) || (error.type === 'not-found' && ROUTINE_LEVEL.test(text));
 
 const isAlarming = ({ text }: LogLine) => ALARMING.test(text) && !ROUTINE_LEVEL.test(text) && !STACK_FRAME.test(text);
 

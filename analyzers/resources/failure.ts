@@ -40,7 +40,7 @@ export interface Failure {
 /** The conditions that sum up the rest, the most telling first. */
 const VERDICTS = ['Ready', 'Available', 'Healthy', 'Succeeded', 'Programmed', 'Accepted'];
 const UPKEEP =
-  /^(Synced|Reconciled|ReconcileComplete|ReconcileSuccess|Degraded|Stalled|Failed|Failing|Failure|Error|ResolvedRefs)$/;
+  /^(Synced|Reconciled|ReconcileComplete|ReconcileSuccess|Degraded|Stalled|Failed|Failing|Failure|Error|ResolvedRefs|ContinuousArchiving)$/;
 const UNDER_WAY =
   /Pending|Waiting|Progress|Creating|Provisioning|Initiali[sz]|Installing|Reconciling|Starting|Updating|Upgrading|Deploying|Issuing|Running/i;
 const BAD_PHASE =
@@ -49,18 +49,42 @@ const GOOD_PHASE =
   /^(Ready|Running|Available|Healthy|Active|Succeeded|Completed|Deployed|Bound|Established|Provisioned)$/i;
 const READY_FLAGS = ['status.ready', 'status.readyToUse'];
 const ERRORS = ['status.error', 'status.errorMessage', 'status.failureMessage'];
-const PHASES = ['status.phase', 'status.state', 'status.status', 'status.health', 'status.printableStatus'];
+const PHASES = [
+  'status.phase',
+  'status.state',
+  'status.status',
+  'status.health',
+  'status.printableStatus',
+  'status.operationalStatus',
+];
 
 const counts = ({ reason, field }: Condition) => !INTENDED.test(reason) && field.key('severity').string() !== 'Info';
 
-/** Gateway API routes and policies keep one list of conditions for each parent. */
-const conditionsFor = (object: KubeObject) => [
-  ...currentConditionsOf(object),
-  ...object
-    .at('status.parents')
-    .items()
-    .flatMap((parent) => parent.key('conditions').items().map(readCondition)),
-];
+/** The Gateway API keeps a list of conditions for each parent of a route, and each listener of a gateway. */
+const PARTS = ['status.parents', 'status.listeners'];
+
+const generationOf = ({ field }: Condition) => field.key('observedGeneration').number();
+
+/** Some controllers never take a condition back, and a newer release may have stopped writing one. */
+function isLeftOver(condition: Condition, all: readonly Condition[]): boolean {
+  const isOutage = /^(Error|Failed)$/.test(condition.type);
+  const [time = Infinity, generation = Infinity] = [condition.since.time(), generationOf(condition)];
+  return all.some(
+    (other) =>
+      other.holds &&
+      /^(ready|programmed)$/i.test(other.type) &&
+      ((generationOf(other) ?? 0) > generation || (isOutage && (other.since.time() ?? 0) > time)),
+  );
+}
+
+function conditionsFor(object: KubeObject): Condition[] {
+  const own = currentConditionsOf(object);
+  const parts = PARTS.flatMap((path) => object.at(path).items());
+  return [
+    ...own.filter((condition) => !isLeftOver(condition, own)),
+    ...parts.flatMap((part) => part.key('conditions').items().map(readCondition)),
+  ];
+}
 
 function fromConditions(object: KubeObject, isPhaseGood: boolean): Failure | undefined {
   const conditions = conditionsFor(object);
@@ -78,9 +102,9 @@ function fromConditions(object: KubeObject, isPhaseGood: boolean): Failure | und
     (isUndecided ? verdict : undefined);
   if (!telling) return undefined;
 
-  const { type, status = 'True', reason, since, field } = telling;
+  const { type, status = 'True', reason, since } = telling;
   const explained = telling.message ? telling : (bad.find(({ message }) => message) ?? telling);
-  const [seen, wanted] = [field.key('observedGeneration').number(), object.at('metadata.generation').number()];
+  const [seen, wanted] = [generationOf(telling), object.at('metadata.generation').number()];
   return {
     summary: `${type}=${status}${/^\w{1,60}$/.test(reason) ? ` (${reason})` : ''}`,
     key: /^\w{1,60}$/.test(reason) ? `${type}/${reason}` : `${type}/${object.name}`,
@@ -140,7 +164,7 @@ export function endOfRun(object: KubeObject): Moment | undefined {
   const end = ENDS.map((key) => object.at('status').key(key)).find(({ exists }) => exists);
   return (
     end ??
-    (/(Backup|Restore|Run|Build|Workflow|Migration|Order|Request|Job|Revision)$/.test(object.kind)
+    (/(Backup|Restore|Run|Build|Workflow|Migration|Order|Request|Job|Revision|Operation)$/.test(object.kind)
       ? object.at('metadata.creationTimestamp')
       : undefined)
   );

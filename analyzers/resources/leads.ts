@@ -10,13 +10,14 @@ import {
 import type { ApiError } from '../../src/kube/api-errors/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { wasKilledForMemory } from '../../src/views/call-failures.ts';
+import { isRoutine } from '../../src/views/api-errors.ts';
 import { complaintsOf, type Complaint } from '../../src/views/complaints.ts';
 import { WEBHOOK_CONFIGURATIONS } from '../../src/views/gates.ts';
 import { isWorkload } from '../../src/views/owners.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { podsOf } from '../../src/views/pods.ts';
 import { view } from '../../src/views/view.ts';
-import { bearingOnDeath, bearingOnWait, isRoutine } from './bearing.ts';
+import { bearingOnDeath, bearingOnWait } from './bearing.ts';
 import { isGeneric } from './failure.ts';
 import { targetOf, type Target } from './targets.ts';
 

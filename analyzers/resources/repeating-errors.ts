@@ -14,13 +14,16 @@ import {
 import type { ApiError } from '../../src/kube/api-errors/index.ts';
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { errorsLoggedIn, stillRepeats } from '../../src/views/api-errors.ts';
+import { userNamedBy } from '../../src/kube/rbac.ts';
+import { errorsLoggedIn, isRoutine, stillRepeats } from '../../src/views/api-errors.ts';
 import { complaintSignatures, isAboutKind, loggedAs } from '../../src/views/complaints.ts';
-import { isController } from '../../src/views/controllers/index.ts';
+import { isController, isCustom } from '../../src/views/controllers/index.ts';
+import { isAboutErrors } from '../../src/views/hand-picked.ts';
 import { isCurrent, writerOf } from '../../src/views/logs.ts';
 import { workloadOf } from '../../src/views/owners.ts';
 import { isReady, podsOf } from '../../src/views/pods.ts';
-import { bearingOnDeath, isRoutine } from './bearing.ts';
+import { bindingsOf, type Binding } from '../../src/views/rbac.ts';
+import { bearingOnDeath } from './bearing.ts';
 import { targetOf } from './targets.ts';
 
 const GRACE = 10 * MINUTE;
@@ -44,17 +47,28 @@ export const repeatingErrors = defineAnalyzer({
 
 type Filter = (error: ApiError, match: LogMatch) => boolean;
 
+/** What a person was refused says nothing about the cluster, unless that is what the paste is about. */
+function isWhatWasAsked(cluster: Cluster, error: ApiError): boolean {
+  if (error.type === 'not-served') return Boolean(error.kind) && cluster.list(Kinds.Pod).length === 0;
+  if (error.type !== 'denied') return false;
+  const showsOnlyRbac =
+    cluster.list(Kinds.Pod).length === 0 && cluster.kinds().every(({ group }) => /^(rbac\.|$)/.test(group));
+  const isBound = ({ subjects, namespace }: Binding) =>
+    subjects.some((one) => userNamedBy(one, namespace) === error.user);
+  return showsOnlyRbac || (isAboutErrors(cluster) && bindingsOf(cluster).some(isBound));
+}
+
+/** Other errors concern one resource, whose own status tells of them wherever it was collected. */
+const holdsUpController = (cluster: Cluster, { type }: ApiError) =>
+  type === 'not-served' ||
+  (['not-found', 'webhook-failed', 'conversion-failed'].includes(type) &&
+    isAboutErrors(cluster) &&
+    !cluster.kinds().some(isCustom));
+
 function errorsThatCountIn(cluster: Cluster, log: Log): Filter | undefined {
   const { type } = log.origin;
   const hasPods = cluster.list(Kinds.Pod).length > 0;
-  if (type === 'terminal')
-    // What a person was refused says nothing about the cluster, unless that is all that the paste is about.
-    return hasPods
-      ? undefined
-      : (error) =>
-          error.type === 'not-served'
-            ? Boolean(error.kind)
-            : error.type === 'denied' && cluster.kinds().every(({ group }) => /^(rbac\.|$)/.test(group));
+  if (type === 'terminal') return (error) => isWhatWasAsked(cluster, error);
   if (type !== 'container' && type !== 'unknown') return undefined;
 
   const writer = writerOf(log);
@@ -63,7 +77,7 @@ function errorsThatCountIn(cluster: Cluster, log: Log): Filter | undefined {
     const isAtWork =
       pods.every(isReady) && !pods.some((pod) => pod.at('metadata.creationTimestamp').isYoungerThan(GRACE));
     return (error, match) =>
-      error.type === 'not-served' &&
+      holdsUpController(cluster, error) &&
       isAtWork &&
       match.count >= 3 &&
       stillRepeats(match) &&

@@ -27,6 +27,9 @@ const SAYS_OFF = /^(paused|suspended|stopped|hibernat(ed|ing|ion)|reconciliation
 const NEVER_READY: readonly (GroupKind & { when?: (object: KubeObject) => boolean })[] = [
   // Every installation has one, whether or not backups are wanted.
   { group: 'longhorn.io', kind: 'BackupTarget', when: (target) => target.at('spec.backupTargetURL').string() === '' },
+  // There is one for every operating system, and it may point at a disk image that nobody has supplied.
+  { group: 'cdi.kubevirt.io', kind: 'DataSource' },
+  { group: 'kubeflow.org', kind: 'Notebook', when: (one) => one.annotation('kubeflow-resource-stopped').exists },
   // It has no backends whenever its revision is scaled to zero, and the revision tells of any real fault.
   { group: 'networking.internal.knative.dev', kind: 'ServerlessService' },
 ];

@@ -35,7 +35,8 @@ function kindNamedBy(
       : undefined;
   if (domain.length < 2) return undefined;
   const name = spell(word, [complaint.text, ...references.map(({ key }) => key)].join(' '));
-  return { group: domain.join('.'), kind: name, namespaced: !/^Cluster.|Class$/.test(name) };
+  const isGlobal = /^Cluster.|Class$/.test(name) || (object !== undefined && !object.namespace && !error.namespace);
+  return { group: domain.join('.'), kind: name, namespaced: !isGlobal };
 }
 
 /** Errors give a kind in lower case, and often as a plural. The words around it may have the proper spelling. */

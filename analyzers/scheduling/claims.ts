@@ -80,7 +80,7 @@ function* followVolumes({ cluster, problem: pending, pod, said }: Rejection): Ge
       title: `volume ${volume.name} is tied to a node or zone in which the cluster has no node`,
       statement: 'can be reached from no node of the cluster',
       evidence: [terms],
-      confidence: isShown && cluster.listing(Kinds.Node) ? 'proven' : 'likely',
+      confidence: isShown ? (cluster.listing(Kinds.Node)?.confidence ?? 'likely') : 'likely',
       fix: [
         backUp(volume),
         disruptive('Bring back, or add, a node with the quoted labels.'),

@@ -122,10 +122,15 @@ function* lost(failing: Problem, cluster: Cluster, claim: KubeObject): Iterable<
   const name = claim.at('spec.volumeName');
   const volume = problem(ref(Kinds.PersistentVolume, name.string() ?? ''), 'missing');
   if (!name.string()) return;
-  const isGone = cluster.lookup(volume.object).status === 'absent';
+  const presence = cluster.lookup(volume.object);
+  const isGone = presence.status === 'absent';
   const root = isGone ? volume : failing;
   if (isGone)
-    yield because(failing, volume, { statement: 'has lost its volume', evidence: [claim.at('status.phase'), name] });
+    yield because(failing, volume, {
+      statement: 'has lost its volume',
+      evidence: [claim.at('status.phase'), name],
+      confidence: presence.confidence,
+    });
   yield cause(root, {
     id: 'storage/volume-lost',
     rank: 'product',

@@ -82,7 +82,7 @@ function noClass(failing: Problem, cluster: Cluster, claim: KubeObject, event: K
   return cause(failing, {
     id: 'storage/no-default-class',
     subject: 'claims',
-    confidence: event || cluster.listing(Kinds.StorageClass) ? 'proven' : 'likely',
+    confidence: event ? 'proven' : (cluster.listing(Kinds.StorageClass)?.confidence ?? 'likely'),
     title: hasDefault
       ? `claim ${claim.name} was created before there was a default StorageClass`
       : `claim ${claim.name} names no StorageClass, and none is the default`,
@@ -131,7 +131,7 @@ function* noVolume(
   yield cause(failing, {
     id: 'storage/no-matching-volume',
     subject: className || undefined,
-    confidence: event || cluster.listing(Kinds.PersistentVolume) ? 'proven' : 'likely',
+    confidence: event ? 'proven' : (cluster.listing(Kinds.PersistentVolume)?.confidence ?? 'likely'),
     title: isAnyFree
       ? 'no free volume matches it, and nothing provisions one'
       : 'no volume is free for it, and nothing provisions one',

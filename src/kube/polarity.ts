@@ -7,12 +7,12 @@ export interface Reading {
   readonly reason: string;
 }
 
-/** `NoErrors` and `NotDegraded` turn a bad word round. */
-const DENIES_TROUBLE = /^(No|Not|Non)(Errors?|Failures?|Degraded|Failed|Conflicts?|Issues?|Problems?)/;
+/** `NoErrors`, `NotDegraded` and `ConflictFree` turn a bad word round. */
+const DENIES_TROUBLE = /^(No|Not|Non)(Errors?|Failures?|Degraded|Failed|Conflicts?|Issues?|Problems?)|(Free|Passed)$/;
 const TROUBLE =
-  /Degraded|Fail(ed|ing|ures?)|Errors?$|Errored|Errors?(Found|Occurred|Detected)|Stalled|Unhealthy|Unavailable|Unreachable|Unschedulable|Invalid|Irreconcilable|Conflict|Missing|NotFound|NotReady|Broken|Denied|Rejected|Pressure|Problem/;
+  /Degraded|Fail(ed|ing|ures?)|Errors?$|Errored|Errors?(Found|Occurred|Detected)|Stalled|Unhealthy|Unavailable|Unreachable|Unschedulable|Invalid|Irreconcilable|Conflict|Missing|NotFound|NotReady|Broken|Denied|Rejected|Pressure|Problem|^ACK\.(Terminal|Recoverable)$/;
 const HEALTH =
-  /(Ready|Available|Healthy|Synced|Reconciled|Succe(eded|ssful|ss)|Valid(ated)?|Accepted|Admitted|Programmed|Established|Installed|Deployed|Released|Provisioned|Initialized|Connected|Reachable|Bound|Resolved|ResolvedRefs|ReconcileComplete(d)?)$|^Valid[A-Z]/;
+  /(Ready|Available|Healthy|Synced|Reconciled|Succe(eded|ssful|ss)|Valid(ated)?|Accepted|Admitted|Programmed|Established|Installed|Deployed|Released|Provisioned|Initialized|Connected|Reachable|Bound|Resolved|ResolvedRefs|ReconcileComplete(d)?)$|^Valid[A-Z]|^ContinuousArchiving$/;
 
 /** Which status is the bad one for a type of condition, if its name tells. */
 export function badStatusOf(type: string): 'True' | 'False' | undefined {

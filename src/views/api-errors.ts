@@ -61,3 +61,11 @@ export function stillRepeats(match: LogMatch): boolean {
   const isOver = span < MINUTE && log.tail.some((line) => line.number > last.number && RECOVERED.test(line.text));
   return !isOver && (linesAfter <= 2 || (isTimed ? end - latest <= patience : linesAfter <= LAST_LINES));
 }
+
+export const ROUTINE_LEVEL = /^I\d{4} |\blevel"?[=:] ?"?(info|debug)|(^|[\s[])(INFO|DEBUG)[\s\]]| [ID] \| /;
+const SHRUGS =
+  /\boptional\b|using (the )?default|skipping|ignoring|falling back|will be created|\bcreating (it|one|a new)\b|not required|disabl(ed|ing)/i;
+
+/** A program that says this has taken the error in its stride. */
+export const isRoutine = (text: string, error: ApiError): boolean =>
+  SHRUGS.test(text) || (error.type === 'not-found' && ROUTINE_LEVEL.test(text));

@@ -32,7 +32,10 @@ export const matchesIn = (logs: readonly Log[], signature: Signature): LogMatch[
 /** Whether the line was still occurring when its log ended. For a crashed container, that is why it may have died. */
 export function isAtEnd({ log, last, linesAfter }: LogMatch, window = RETRY_WINDOW): boolean {
   const [time, end] = [last.time(), log.end.time()];
-  return time !== undefined && end !== undefined ? end - time <= window : linesAfter <= LAST_LINES;
+  if (time !== undefined && end !== undefined) return end - time <= window;
+  // A stack trace, however deep, belongs to the line above it.
+  const frames = () => log.tail.filter(({ number, text }) => number > last.number && /^\s/.test(text)).length;
+  return linesAfter <= LAST_LINES || linesAfter - frames() <= LAST_LINES;
 }
 
 /** Whether the line was still occurring at capture time, as far as can be told: state, as opposed to history. */

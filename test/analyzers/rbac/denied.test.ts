@@ -185,6 +185,59 @@ describeAnalyzer(denied, {
       root: 'ServiceAccount ops/mover',
       says: 'may not list jobs.batch',
     },
+    'an escalation whose rights are on the next line': {
+      given: [
+        crashedController(ACCOUNT, [
+          'error: clusterrolebindings.rbac.authorization.k8s.io "x" is forbidden: user "system:serviceaccount:ops:mover" (groups=["system:authenticated"]) is attempting to grant RBAC permissions not currently held:',
+          '{APIGroups:["batch"], Resources:["jobs"], Verbs:["delete"]}',
+        ]),
+        role('mover', [jobs]),
+        binding('mover', 'mover', [ACCOUNT]),
+      ],
+      root: 'ClusterRole mover',
+      says: 'lacks the verb delete',
+    },
+    'a paste that looks for the role that the server names': {
+      given: [
+        file(
+          'ticket.txt',
+          [
+            ...PODS,
+            '$ kubectl logs -n ops mover-7d9c8b6f5d-x2k4b',
+            `Error: ${noJobs}: RBAC: clusterrole.rbac.authorization.k8s.io "transfer" not found`,
+            '$ kubectl get clusterrole transfer',
+            'Error from server (NotFound): clusterroles.rbac.authorization.k8s.io "transfer" not found\n',
+          ].join('\n'),
+        ),
+      ],
+      root: 'ClusterRole transfer',
+      confidence: 'likely',
+    },
+    'a mistyped subject': {
+      given: [diesOf(noJobs), role('transfer', [jobs]), binding('transfer', 'transfer', ['ops/movre']), ALL_RBAC],
+      root: 'ClusterRoleBinding transfer',
+      confidence: 'likely',
+    },
+    'a right to finalizers, which gets a role of its own': {
+      given: [
+        diesOf(forbidden(ACCOUNT, 'update', 'jobs/finalizers.batch')),
+        role('mover', [jobs]),
+        binding('mover', 'mover', [ACCOUNT]),
+      ],
+      root: 'ClusterRole mover',
+      fix: 'resources: [jobs/finalizers]',
+    },
+    'a pasted binding for its namesake, without the role': {
+      given: [
+        paste(
+          '$ kubectl get clusterrolebinding transfer -o wide',
+          'NAME       ROLE                   AGE   USERS   GROUPS   SERVICEACCOUNTS',
+          'transfer   ClusterRole/transfer   9d                     default/mover',
+        ),
+      ],
+      root: 'ClusterRoleBinding transfer',
+      confidence: 'likely',
+    },
     'a paste that finds neither': {
       given: [
         paste(

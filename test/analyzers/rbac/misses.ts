@@ -28,6 +28,17 @@ export const MISSES = {
     root: 'ClusterRoleBinding mover',
     cause: 'rbac/binding-missing',
   },
+  'a leader election role from before leases': {
+    rbac: [
+      role('mover', [jobs]),
+      binding('mover', 'mover', [ACCOUNT]),
+      role('ops/mover-leader-election', [rule('get update', 'configmaps')]),
+      binding('ops/mover-leader-election', 'ops/mover-leader-election', [ACCOUNT]),
+    ],
+    denied: ['get', 'leases.coordination.k8s.io', { namespace: 'ops', name: 'lock' }],
+    root: 'Role ops/mover-leader-election',
+    cause: 'rbac/rule-missing',
+  },
   'a deleted role': {
     rbac: [binding('mover', 'mover', [ACCOUNT])],
     denied: LIST_JOBS,
@@ -39,6 +50,27 @@ export const MISSES = {
     denied: LIST_JOBS,
     root: 'ClusterRoleBinding mover',
     cause: 'rbac/wrong-role-reference',
+  },
+  'a roleRef of the wrong kind': {
+    rbac: [binding('ops/batch', 'batch', [ACCOUNT]), role('ops/batch', [jobs])],
+    denied: ['list', 'jobs.batch', { namespace: 'ops' }],
+    root: 'RoleBinding ops/batch',
+    cause: 'rbac/wrong-role-reference',
+  },
+  'a mistyped roleRef that is not named after the account': {
+    rbac: [binding('transfer', 'transfre', [ACCOUNT]), role('transfer', [jobs])],
+    denied: LIST_JOBS,
+    root: 'ClusterRoleBinding transfer',
+    cause: 'rbac/wrong-role-reference',
+  },
+  'a group of service accounts in the singular': {
+    rbac: [
+      role('transfer', [jobs]),
+      binding('transfer', 'transfer', [], { subjects: [{ kind: 'Group', name: 'system:serviceaccount:ops' }] }),
+    ],
+    denied: LIST_JOBS,
+    root: 'ClusterRoleBinding transfer',
+    cause: 'rbac/wrong-subject',
   },
   'a subject in the wrong namespace': {
     rbac: [role('transfer', [jobs]), binding('transfer', 'transfer', ['default/mover'])],

@@ -3,6 +3,7 @@ import { runningDenied } from '../../../analyzers/rbac/running-denied.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { log } from '../../support/dump.ts';
 import { ago, deployment } from '../../support/objects.ts';
+import { pasted } from '../../support/operators.ts';
 import { ALL_RBAC, binding, controller, forbidden, repeated, role, rule } from '../../support/rbac.ts';
 
 const OPERATOR = 'dns/zone-operator';
@@ -11,8 +12,28 @@ const cannot = (verb, resource, account = OPERATOR, where = {}) =>
 const cannotList = cannot('list', 'zones.dns.example.com');
 const old = deployment(OPERATOR, [{ spec: { serviceAccountName: 'zone-operator' } }]);
 
+const pastedExporter = (minutes, ...steps) =>
+  pasted(
+    ['kubectl get pods -n mon', 'NAME  READY  STATUS  RESTARTS  AGE\nexporter-7d9c8b6f5d-x2k4b  1/1  Running  0  3d'],
+    [
+      'kubectl logs -n mon exporter-7d9c8b6f5d-x2k4b',
+      minutes.map((at) => `2026-03-10T11:${at}:00Z error ${forbidden('mon/exporter', 'list', 'nodes')}`).join('\n'),
+    ],
+    ...steps,
+  );
+
 describeAnalyzer(runningDenied, {
   fires: {
+    'a lasting denial in a log that somebody pasted': {
+      given: [pastedExporter([50, 53, 56])],
+      root: 'ServiceAccount mon/exporter',
+    },
+    'two pasted denials that can-i confirms': {
+      given: [
+        pastedExporter([55, 56], ['kubectl auth can-i list nodes --as=system:serviceaccount:mon:exporter', 'no']),
+      ],
+      root: 'ServiceAccount mon/exporter',
+    },
     'an operator that cannot fill its cache': {
       given: [
         controller(OPERATOR, repeated(cannotList)),
@@ -43,6 +64,8 @@ describeAnalyzer(runningDenied, {
     },
   },
   quiet: {
+    'a denial that it shrugs off': { given: [controller(OPERATOR, repeated(`skipping: ${cannotList}`))] },
+    'a single pasted denial': { given: [pastedExporter([56])] },
     'a burst at start-up': { given: [controller(OPERATOR, [...repeated(cannotList, 4), 'Starting workers'])] },
     'denials that ended hours ago': { given: [old.all, log(old.pods[0], repeated(cannotList), { endedAgo: '3h' })] },
     'denials that the roles now allow': {

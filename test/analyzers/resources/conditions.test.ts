@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
 import { resourceConditions } from '../../../analyzers/resources/conditions.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
-import { ago, condition, object } from '../../support/objects.ts';
+import { ago, condition, object, ownedBy } from '../../support/objects.ts';
 import { controller } from '../../support/rbac.ts';
-import { notReady, reporting, store, STORE } from './kinds.ts';
+import { CERTIFICATE, notReady, reporting, store, STORE } from './kinds.ts';
 
 const root = 'Store shop/orders';
 const backup = (name, age, phase) =>
@@ -11,6 +11,15 @@ const backup = (name, age, phase) =>
     metadata: { creationTimestamp: ago(age) },
     status: { phase, completionTimestamp: ago(age) },
   });
+
+const certificate = object(CERTIFICATE, 'shop/web', reporting(condition('Ready', true)));
+const backupTarget = (backupTargetURL) =>
+  object(
+    { group: 'longhorn.io', kind: 'BackupTarget' },
+    'longhorn/default',
+    { spec: { backupTargetURL } },
+    reporting(condition('Unavailable', true)),
+  );
 
 describeAnalyzer(resourceConditions, {
   fires: {
@@ -52,6 +61,43 @@ describeAnalyzer(resourceConditions, {
         }),
       ],
       root: 'HTTPRoute shop/web',
+    },
+    'a listener without its certificate': {
+      given: [
+        object({ group: 'gateway.networking.k8s.io', kind: 'Gateway' }, 'edge/public', {
+          status: {
+            conditions: [condition('Programmed', true)],
+            listeners: [{ conditions: [condition('ResolvedRefs', false, { reason: 'InvalidCertificateRef' })] }],
+          },
+        }),
+      ],
+      root: 'Gateway edge/public',
+      severity: 'minor',
+    },
+    'a terminal error of a cloud resource': {
+      given: [store(reporting(condition('ACK.Terminal', true, { message: 'invalid name' })))],
+      root,
+    },
+    'a host in error': { given: [store({ status: { operationalStatus: 'error', errorMessage: 'no power' } })], root },
+    'a backup target that is set and does not answer': {
+      given: [backupTarget('s3://vault@eu/')],
+      root: 'BackupTarget longhorn/default',
+    },
+    'an error since it was last ready': {
+      given: [store(reporting(condition('Ready', true), condition('Error', true, { since: '1h' })))],
+      root,
+    },
+    'a failed request of a certificate that is ready': {
+      given: [
+        certificate,
+        object(
+          { ...CERTIFICATE, kind: 'CertificateRequest' },
+          'shop/web-1',
+          ownedBy(certificate),
+          notReady('Failed', 'x'),
+        ),
+      ],
+      note: 'resources/failed-runs',
     },
     'many with one reason': {
       given: ['a', 'b', 'c'].map((name) =>
@@ -114,6 +160,34 @@ describeAnalyzer(resourceConditions, {
       given: [store(notReady('Pending', ''), { status: { phase: 'WaitForFirstConsumer' } })],
     },
     'one that is merely pending': { given: [store({ status: { phase: 'Pending' } })] },
+    'one that is scaled to zero': { given: [store(notReady('NoPodReady', 'no pod'), { spec: { replicas: 0 } })] },
+    'one whose hibernation is a condition of its own': {
+      given: [store(reporting(condition('Ready', false), condition('tidepool.io/hibernation', true)))],
+    },
+    'a backup target that was never set': { given: [backupTarget('')] },
+    'a class that no controller has taken up': {
+      given: [
+        object(
+          { group: 'gateway.networking.k8s.io', kind: 'GatewayClass' },
+          'spare',
+          reporting(condition('Accepted', 'Unknown', { reason: 'Pending' })),
+        ),
+      ],
+    },
+    'an error from before it became ready': {
+      given: [store(reporting(condition('Error', true, { since: '5h' }), condition('ready', true)))],
+    },
+    'a condition that is no longer written': {
+      given: [
+        store(
+          reporting(
+            condition('Ready', false, { observedGeneration: 1 }),
+            condition('Programmed', true, { observedGeneration: 7 }),
+          ),
+        ),
+      ],
+    },
+    'a good condition with a bad word in it': { given: [store(reporting(condition('ConflictFree', true)))] },
     'one without a status': { given: [store()] },
   },
 });

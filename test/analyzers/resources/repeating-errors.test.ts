@@ -2,6 +2,7 @@ import { repeatingErrors } from '../../../analyzers/resources/repeating-errors.t
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { file, log } from '../../support/dump.ts';
 import { ago, deployment, node } from '../../support/objects.ts';
+import { pasted } from '../../support/operators.ts';
 import { controller, forbidden, repeated } from '../../support/rbac.ts';
 
 const [uncollected] = deployment('ops/mover').pods;
@@ -35,6 +36,15 @@ describeAnalyzer(repeatingErrors, {
         ),
       ],
       root: 'CustomResourceDefinition stores.tidepool.io',
+    },
+    'a pasted ready operator that keeps missing one object': {
+      given: [
+        pasted(
+          ['kubectl get pods -n db', 'NAME  READY  STATUS  RESTARTS  AGE\npool-operator-0  1/1  Running  0  3d'],
+          ['kubectl logs -n db pool-operator-0', minutes(9, 0, 'ERROR Reconciler error: secrets "licence" not found')],
+        ),
+      ],
+      root: 'Secret db/licence',
     },
     'a fatal last line': {
       given: [log(uncollected, ['starting', 'fatal: configmaps "plan" not found'])],

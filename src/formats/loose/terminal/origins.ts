@@ -13,6 +13,8 @@ export interface Surroundings {
 }
 
 const REFUSAL = /^(?:Error from server|error: |unable to retrieve container logs|Unable to connect|The connection to)/;
+/** A container that runs kubectl is refused in the same words, but as its service account and not for a log. */
+const OWN_DENIAL = /User "system:serviceaccount:[^"]{1,320}" cannot (?!get resource "pods\/log")/;
 const NOTICE = /^(?:Defaulted container|Found \d+ pods, using)/;
 
 /** Whose output this is. `opening` is its first few lines. */
@@ -64,6 +66,7 @@ function originOfLogs(
   const isRefused =
     output.length === 1 &&
     REFUSAL.test(output[0] ?? '') &&
+    !OWN_DENIAL.test(output[0] ?? '') &&
     !/^error: (?!a container name|container|You must)/.test(output[0] ?? '');
   return {
     namespace,
