@@ -1,12 +1,8 @@
 import type { Evidence, Log, LogLine, LogMatch, LogOrigin, Moment } from '../contract/index.ts';
 import { countLineBreaks, endOfLine, type SourceFile } from '../documents/index.ts';
-import { DAY } from '../kube/durations.ts';
 import { lineText, lineTime, type KeptLine } from '../scan/index.ts';
 import { ClockedMoment, type Clock, type Instant } from './clock.ts';
 import type { LogRecord } from './records.ts';
-
-/** Where the newest timestamp is some object's creation, the log was probably written months after it. */
-const LIKELY_LATER = 210 * DAY;
 
 const NEVER: Moment = { time: () => undefined, age: () => undefined, isYoungerThan: () => false };
 
@@ -33,8 +29,7 @@ class KeptLogLine extends ClockedMoment implements LogLine {
   }
 
   protected instant(): Instant {
-    const { now } = this.clock;
-    return lineTime(this.raw, now && now.time + (now.known ? 0 : LIKELY_LATER));
+    return lineTime(this.raw, this.clock.now);
   }
 
   private get raw(): string {

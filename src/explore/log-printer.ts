@@ -71,7 +71,7 @@ export class LogPrinter {
   /** Lines before the first time are shown: nothing says that they are too old. */
   private inRange(line: string): boolean {
     const { since } = this.filter;
-    const time = since === undefined ? undefined : lineTime(line, since);
+    const time = since === undefined ? undefined : lineTime(line, { time: since, known: false });
     if (since !== undefined && time !== undefined) this.isInRange = time >= since;
     return this.isInRange ?? true;
   }

@@ -1,3 +1,5 @@
+import type { CaptureTime } from '../contract/index.ts';
+
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
 const DAY = 86_400_000;
 
@@ -10,9 +12,9 @@ const JOURNAL = /^([A-Z][a-z]{2}) ([ \d]\d) (\d\d:\d\d:\d\d)(?:\.(\d{3}))?/;
 
 /**
  * When a log line was written. A time without a zone is taken as UTC. klog and journals give no year: theirs is the
- * one that puts the line shortly before `reference`, and without a reference they have no time.
+ * one that puts the line nearest before `reference`, and without a reference they have no time.
  */
-export function lineTime(raw: string, reference: number | undefined): number | undefined {
+export function lineTime(raw: string, reference: CaptureTime | undefined): number | undefined {
   const full = LEADING.exec(raw) ?? KEYED.exec(raw);
   if (full) {
     const [, year = '', month = '', day = '', clock = '', fraction = '0', zone = 'Z'] = full;
@@ -28,9 +30,10 @@ export function lineTime(raw: string, reference: number | undefined): number | u
   const twoDigits = (value: number) => String(value).padStart(2, '0');
   const date = `${twoDigits(Number(month) || MONTHS.indexOf(month) / 3 + 1)}-${twoDigits(Number(day))}`;
   const inYear = (year: number) => Date.parse(`${year}-${date}T${clock}.${fraction}Z`);
-  const year = new Date(reference).getUTCFullYear();
-  // Clocks differ, and a collection takes time, so a line may be later than the reference.
-  return [year + 1, year, year - 1].map(inYear).find((time) => time <= reference + 90 * DAY);
+  const year = new Date(reference.time).getUTCFullYear();
+  // After a mere lower bound a line is as likely as before it, so the nearest year is taken.
+  const latest = reference.time + (reference.known ? 2 : 183) * DAY;
+  return [year + 1, year, year - 1].map(inYear).find((time) => time <= latest);
 }
 
 const valid = (time: number) => (Number.isNaN(time) ? undefined : time);

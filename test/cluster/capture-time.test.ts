@@ -29,11 +29,19 @@ it('is at least the time of a deletion, but not the end of a pod’s grace perio
 
 it('dates a log line without a year after the objects, when these are only a lower bound', async () => {
   const created = JSON.stringify(
-    object(Kinds.Role, 'shop/web', { metadata: { creationTimestamp: '2025-09-01T00:00:00Z' } }),
+    object(Kinds.Role, 'shop/web', { metadata: { creationTimestamp: '2025-10-01T00:00:00Z' } }),
   );
   const cluster = await clusterOf(
     file('role.json', created),
     file('web.log', 'I0310 11:00:00.000000       1 main.go:1] hello\n'),
   );
   expect(cluster.logs[0].end.time()).toBe(Date.parse(ago('1h')));
+});
+
+it('does not take an old line without a year for one of next year', async () => {
+  const cluster = await clusterOf(
+    file('pod.json', JSON.stringify(pod('shop/web'))),
+    file('web.log', 'E1120 11:00:00.000000       1 main.go:1] hello\n'),
+  );
+  expect(cluster.logs[0].end.time()).toBe(Date.parse('2025-11-20T11:00:00Z'));
 });

@@ -132,7 +132,9 @@ describe('a log', () => {
     ['E1231 23:59:00.000000       1 main.go:1] last year', '2025-12-31T23:59:00.000Z'],
     ['Mar  9 08:00:00 worker-1 kubelet[1]: hello', '2026-03-09T08:00:00.000Z'],
   ])('tells the time of %s', (line, expected) => {
-    expect(new Date(lineTime(line, Date.parse('2026-03-10T12:00:00Z'))).toISOString()).toBe(expected);
+    expect(new Date(lineTime(line, { time: Date.parse('2026-03-10T12:00:00Z'), known: true })).toISOString()).toBe(
+      expected,
+    );
   });
 
   it('reads a JSON logger’s line as its program meant it', () => {
