@@ -1,5 +1,6 @@
 import type { Cluster, Field, KubeObject, Moment } from '../../contract/index.ts';
 import { formatAge } from '../../kube/durations.ts';
+import type { Kinds } from '../../kube/kinds.ts';
 import { formatSelector } from '../../kube/selectors.ts';
 import { conditionOf } from '../../views/conditions.ts';
 import { selectorAt } from '../../views/selectors.ts';
@@ -63,5 +64,13 @@ export const statusOf =
   (object) =>
     conditionOf(object, type)?.status ?? '';
 
+/** Cells by the key of a kind in `Kinds`. */
+export type ColumnsByKind = Partial<Record<keyof typeof Kinds, Columns>>;
+
 export const AGE: Cell = (object) => showAge(object.at('metadata.creationTimestamp'));
 export const CREATED_AT = at('metadata.creationTimestamp');
+
+export const joined =
+  (first: string, second: string): Cell =>
+  (object) =>
+    [show(object.at(first)), show(object.at(second))].filter(Boolean).join('/');

@@ -1,6 +1,6 @@
 import { isKind, ref, type Cluster, type Field, type KindInfo } from '../../contract/index.ts';
 import { Kinds } from '../../kube/kinds.ts';
-import { BUILT_IN_COLUMNS } from './built-in-columns.ts';
+import { BUILT_IN_COLUMNS } from './built-in/index.ts';
 import { AGE, show, showAge, type Cell, type Columns } from './cells.ts';
 import { followPath } from './json-path.ts';
 

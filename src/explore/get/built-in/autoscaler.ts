@@ -1,5 +1,5 @@
-import type { Field, KubeObject } from '../../contract/index.ts';
-import { AGE, at, count, NONE, ratio, show, UNKNOWN, type Columns } from './cells.ts';
+import type { Field, KubeObject } from '../../../contract/index.ts';
+import { AGE, at, count, NONE, ratio, show, UNKNOWN, type Columns } from '../cells.ts';
 
 const MOST_TARGETS = 2;
 

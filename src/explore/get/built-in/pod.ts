@@ -1,7 +1,7 @@
-import type { Field, KubeObject } from '../../contract/index.ts';
-import { conditionOf } from '../../views/conditions.ts';
-import { containersOf, isFinished, isTerminating, type Container } from '../../views/pods.ts';
-import { AGE, at, NONE, show, showAge, UNKNOWN, type Columns } from './cells.ts';
+import type { Field, KubeObject } from '../../../contract/index.ts';
+import { conditionOf } from '../../../views/conditions.ts';
+import { containersOf, isFinished, isTerminating, type Container } from '../../../views/pods.ts';
+import { AGE, at, NONE, show, showAge, UNKNOWN, type Columns } from '../cells.ts';
 
 const isSidecar = ({ isInit, spec }: Container) => isInit && spec.key('restartPolicy').string() === 'Always';
 const serving = (pod: KubeObject) => containersOf(pod).filter((container) => !container.isInit || isSidecar(container));
