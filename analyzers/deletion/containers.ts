@@ -20,7 +20,7 @@ import { conditionOf } from '../../src/views/conditions.ts';
 import { controllerFor, isCustom } from '../../src/views/controllers/index.ts';
 import { deletionMarkOf, sayDeleting } from '../../src/views/deletions.ts';
 import { isDown } from '../../src/views/finalizers.ts';
-import { remaindersOf } from '../../src/views/waits/built-in.ts';
+import { remaindersOf, remainingFinalizersOf } from '../../src/views/waits/built-in.ts';
 import { collectObject } from '../advice/collect.ts';
 import { FIND_CONTROLLER } from './holds.ts';
 
@@ -44,9 +44,7 @@ function* explainNamespace(cluster: Cluster, stuck: Problem, namespace: KubeObje
   const remainders = remaindersOf(cluster, namespace);
   const resources = remainders.map(({ resource }) => resource);
   const finalizers = conditionOf(namespace, 'NamespaceFinalizersRemaining');
-  const names = [...(finalizers?.message ?? '').matchAll(/\s(\S{1,317})\s{1,9}in\s{1,9}\d/g)].map(
-    ([, name = '']) => name,
-  );
+  const names = remainingFinalizersOf(namespace);
   for (const { resource, condition } of remainders)
     yield* toController(cluster, stuck, resource, focusOn(condition, resource));
 

@@ -65,7 +65,7 @@ function asOrphan(cluster: Cluster, object: KubeObject): Orphan | undefined {
   if (waitsOf(cluster, object).some(({ confidence }) => confidence === 'proven')) return undefined;
   for (const hold of holdsOn(cluster, object)) {
     const removal = isOfKubernetes(hold) ? undefined : removalOf(cluster, object, hold);
-    if (removal) return { object, hold, removal, product: productOf(object, hold.finalizer?.name) };
+    if (removal) return { object, hold, removal, product: productOf(object, hold.name) };
   }
   return undefined;
 }

@@ -46,7 +46,7 @@ const firstOfProduct = view((cluster) => {
   const found = new Map<string, ObjectRef>();
   for (const object of deletingObjects(cluster).filter(isCustom)) {
     const hold = holdsOn(cluster, object).find(lacksController);
-    const product = hold && productOf(object, hold.finalizer?.name);
+    const product = hold && productOf(object, hold.name);
     if (product && !found.has(product) && waitsOf(cluster, object).length === 0 && !isProgressing(cluster, object))
       found.set(product, object);
   }
@@ -55,7 +55,7 @@ const firstOfProduct = view((cluster) => {
 
 /** Only roots of one kind share an incident, and one controller serves several kinds. */
 export function* toFellow(cluster: Cluster, stuck: Problem, hold: Hold): Generator<Finding> {
-  const first = lacksController(hold) && firstOfProduct(cluster).get(productOf(stuck.object, hold.finalizer?.name));
+  const first = lacksController(hold) && firstOfProduct(cluster).get(productOf(stuck.object, hold.name));
   if (first && !isKind(first, stuck.object))
     yield because(stuck, problem(first, 'deletion-stuck'), {
       statement: `${heldBy(hold)}, and needs the same controller as ${nameOf(first)}`,

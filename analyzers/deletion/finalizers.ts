@@ -91,6 +91,9 @@ function* failedCleanUp(cluster: Cluster, stuck: Problem, hold: Hold): Generator
   });
 }
 
+const controllerTitle = ({ title, name }: Hold) =>
+  title === 'its controller' && name ? `the controller of finalizer ${name}` : title;
+
 function unexplained(cluster: Cluster, stuck: Problem, hold: Hold | undefined): Finding {
   const { object } = stuck;
   const seen = cluster.get(object);
@@ -98,17 +101,17 @@ function unexplained(cluster: Cluster, stuck: Problem, hold: Hold | undefined): 
   const isRunning = health === 'healthy' && hold !== undefined && !isOfKubernetes(hold);
   const openQuestion = !seen
     ? `${nameOf(object)} was not collected`
-    : !hold?.finalizer
+    : !hold?.name
       ? 'the input does not show its finalizers'
       : isOfKubernetes(hold)
         ? 'the input does not show what it waits for'
-        : `${hold.title} ${isRunning ? 'runs, and the input does not show why it holds on' : 'was not collected'}`;
+        : `${controllerTitle(hold)} ${isRunning ? 'runs, and the input does not show why it holds on' : 'was not collected'}`;
   return deadEnd(stuck, {
     id: 'deletion/unexplained',
     subject: hold ? subjectOf(object, hold) : `${object.kind}/${object.namespace ?? ''}`,
     title: openQuestion,
-    statement: hold?.finalizer ? heldBy(hold) : seen ? 'is still there' : 'was not collected',
-    evidence: [hold?.finalizer?.field],
+    statement: hold?.name ? heldBy(hold) : seen ? 'is still there' : 'was not collected',
+    evidence: [hold?.finalizer?.field ?? seen],
     collect: [
       hold?.finalizer ? describe(object) : collectObject(object),
       ...(hold && !isOfKubernetes(hold) ? [askAfter(cluster, workload, isRunning)] : []),

@@ -2,14 +2,14 @@ import { kubectl, readOnly, type ObjectRef } from '../../src/contract/index.ts';
 import { isBookkeeping } from '../../src/kube/finalizers.ts';
 import type { Hold } from '../../src/views/finalizers.ts';
 
-export const isOfKubernetes = ({ finalizer }: Hold): boolean => isBookkeeping(finalizer?.name ?? '');
+export const isOfKubernetes = ({ name }: Hold): boolean => isBookkeeping(name ?? '');
 
-export const heldBy = ({ finalizer }: Hold): string =>
-  finalizer ? `is held by the finalizer ${finalizer.name}` : 'is held by a finalizer';
+export const heldBy = ({ name }: Hold): string =>
+  name ? `is held by the finalizer ${name}` : 'is held by a finalizer';
 
 /** Objects of one kind that one controller fails to release are one fault. Each hosted cluster has controllers of its own. */
-export const subjectOf = ({ kind }: ObjectRef, { finalizer, controller: { workload } }: Hold): string =>
-  [workload?.namespace, finalizer?.name ?? kind].filter(Boolean).join('/');
+export const subjectOf = ({ kind }: ObjectRef, { name, controller: { workload } }: Hold): string =>
+  [workload?.namespace, name ?? kind].filter(Boolean).join('/');
 
 export const FIND_CONTROLLER = readOnly(
   'See whether the controller still runs, and where.',

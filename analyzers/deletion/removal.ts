@@ -86,10 +86,10 @@ function seemsListedEverywhere(cluster: Cluster, kind: GroupKind): boolean {
 export function removalOf(cluster: Cluster, object: KubeObject, hold: Hold): Removal | undefined {
   const { workload, health, evidence } = hold.controller;
   if (health !== 'gone' && (health !== 'not-collected' || workload)) return undefined;
-  const remover = hold.finalizer && knownFinalizer(hold.finalizer.name, object.kind)?.remover;
+  const remover = knownFinalizer(hold.name ?? '', object.kind)?.remover;
   if (remover?.mayBeHidden && !workload) return undefined;
 
-  const product = productOf(object, hold.finalizer?.name);
+  const product = productOf(object, hold.name);
   const kind = remover?.isStatefulSet ? Kinds.StatefulSet : Kinds.Deployment;
   const trace =
     fromApplication(cluster, object, product) ??

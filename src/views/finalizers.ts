@@ -8,7 +8,7 @@ import {
   type Cluster,
   type ObjectRef,
 } from '../contract/index.ts';
-import { knownFinalizer, type Remover } from '../kube/finalizers.ts';
+import { isBookkeeping, knownFinalizer, type Remover } from '../kube/finalizers.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { candidatesOf, ONLOOKERS, rbacClues } from './controllers/clues.ts';
 import { controllerFor, controllerOf, healthOf, isCustom, type Controller } from './controllers/index.ts';
@@ -17,6 +17,7 @@ import { isControlPlaneNamespace } from './hypershift.ts';
 import { ownersOf } from './owners.ts';
 import { podsOf } from './pods.ts';
 import { view } from './view.ts';
+import { remaindersOf, remainingFinalizersOf } from './waits/built-in.ts';
 
 const HEALTH_ORDER = ['healthy', 'failing', 'stopped', 'not-collected', 'gone'];
 
@@ -120,8 +121,10 @@ function csiControllerOf(cluster: Cluster, target: ObjectRef, { title }: Remover
 
 /** One reason why a deleted object is still there. */
 export interface Hold {
-  /** `undefined` for a custom resource whose finalizers were not shown. */
+  /** `undefined` for an object whose finalizers were not shown. */
   readonly finalizer: Finalizer | undefined;
+  /** The finalizer's name, from the object or else from its namespace's conditions. */
+  readonly name: string | undefined;
   /** What to call the controller. */
   readonly title: string;
   readonly controller: Controller;
@@ -131,6 +134,16 @@ export interface Hold {
 function usualFinalizerOf({ group = '', kind }: ObjectRef): string | undefined {
   if (group.endsWith('cluster.x-k8s.io')) return `${kind.toLowerCase()}.${group}`;
   return group === Kinds.HostedCluster.group ? `${group}/finalizer` : undefined;
+}
+
+/** Tables, and most of `describe`, leave finalizers out. A namespace that is down to one kind and one finalizer tells. */
+function finalizerNamedByNamespace(cluster: Cluster, target: ObjectRef): string | undefined {
+  const namespace = cluster.get(ref(Kinds.Namespace, target.namespace ?? ''));
+  if (!namespace) return undefined;
+  const [name, ...otherNames] = remainingFinalizersOf(namespace);
+  const [remainder, ...otherKinds] = remaindersOf(cluster, namespace);
+  const isOnly = otherNames.length + otherKinds.length === 0 && remainder?.kind && isKind(target, remainder.kind);
+  return isOnly && name && !isBookkeeping(name) ? name : undefined;
 }
 
 const knownHolds = view(() => new Map<string, readonly Hold[]>());
@@ -143,14 +156,17 @@ export function holdsOn(cluster: Cluster, target: ObjectRef): readonly Hold[] {
 
 function findHolds(cluster: Cluster, target: ObjectRef): Hold[] {
   const object = cluster.get(target);
-  const hold = (finalizer: Finalizer | undefined, name: string | undefined): Hold => ({
+  const hold = (finalizer: Finalizer | undefined, name: string | undefined, assumed = name): Hold => ({
     finalizer,
-    title: (name && knownFinalizer(name, target.kind)?.remover.title) ?? 'its controller',
-    controller: holderOf(cluster, target, name),
+    name,
+    title: (assumed && knownFinalizer(assumed, target.kind)?.remover.title) ?? 'its controller',
+    controller: holderOf(cluster, target, assumed),
   });
   if (object && !object.at('metadata.finalizers').unknown)
     return finalizersOf(object).map((one) => hold(one, one.name));
-  return isCustom(target) ? [hold(undefined, usualFinalizerOf(target))] : [];
+  const named = finalizerNamedByNamespace(cluster, target);
+  if (named) return [hold(undefined, named)];
+  return isCustom(target) ? [hold(undefined, undefined, usualFinalizerOf(target))] : [];
 }
 
 /** It exists, and no replica of it works. */

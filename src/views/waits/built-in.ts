@@ -38,6 +38,13 @@ export function remaindersOf(cluster: Cluster, namespace: KubeObject): Remainder
   );
 }
 
+/** The finalizers that a terminating namespace says its content still has. */
+export function remainingFinalizersOf(namespace: KubeObject): string[] {
+  const condition = conditionOf(namespace, 'NamespaceFinalizersRemaining');
+  if (!condition?.holds) return [];
+  return [...condition.message.matchAll(/\s(\S{1,317})\s{1,9}in\s{1,9}\d/g)].map(([, name = '']) => name);
+}
+
 function namespaceWaits(cluster: Cluster, namespace: KubeObject): Wait[] {
   const remainders = remaindersOf(cluster, namespace);
   const named = remainders.flatMap(({ kind }) => (kind ? cluster.list(kind, namespace.name) : []));

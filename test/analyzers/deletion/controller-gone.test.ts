@@ -4,7 +4,7 @@ import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { application, cascading, entry } from '../../support/argocd.ts';
 import { complete } from '../../support/dump.ts';
-import { deployment, object, terminating } from '../../support/objects.ts';
+import { condition, deployment, object, terminating } from '../../support/objects.ts';
 import { finalizerPatches, pasted, POSTGRES, topic, topicOperator } from '../../support/operators.ts';
 
 const nothingRuns = [deployment('shop/web').all, complete(Kinds.Deployment)];
@@ -12,6 +12,32 @@ const lost = topicOperator().deployment;
 
 describeAnalyzer(controllerGone, {
   fires: {
+    'only the namespace names the finalizer': {
+      given: [
+        object(Kinds.Namespace, 'media', terminating('2h'), {
+          status: {
+            conditions: [
+              condition('NamespaceContentRemaining', true, {
+                message: 'Some resources are remaining: services. has 1 resource instances',
+              }),
+              condition('NamespaceFinalizersRemaining', true, {
+                message:
+                  'Some content in the namespace has finalizers remaining: service.k8s.aws/resources in 1 resource instances',
+              }),
+            ],
+          },
+        }),
+        pasted([
+          'kubectl get svc -n media',
+          'NAME   TYPE        CLUSTER-IP   EXTERNAL-IP   PORT(S)   AGE\nedge   ClusterIP   10.0.0.9     <none>        80/TCP    9d',
+        ]),
+        nothingRuns,
+      ],
+      root: 'Service media/edge',
+      cause: 'deletion/controller-gone',
+      says: 'service.k8s.aws/resources',
+      check: (_, incident) => expect(finalizerPatches(incident)).toEqual([]),
+    },
     'no pod is left in the namespace that is called after the product': {
       given: [
         topic('shop/orders'),
