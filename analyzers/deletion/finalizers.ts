@@ -71,7 +71,10 @@ const READ_MESSAGE = 'Read the whole of the quoted message.';
 function* failedCleanUp(cluster: Cluster, stuck: Problem, hold: Hold): Generator<Finding> {
   const { finalizer, controller, title } = hold;
   const failure = cleanUpFailureOf(cluster, stuck.object, hold);
-  if (!failure) return yield* toWitness(cluster, stuck, hold);
+  if (!failure) {
+    yield* toWitness(cluster, stuck, hold);
+    return;
+  }
   yield cause(stuck, {
     id: 'deletion/clean-up-fails',
     subject: subjectOf(stuck.object, hold),
