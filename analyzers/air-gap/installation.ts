@@ -17,6 +17,7 @@ import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { isFailing } from '../../src/views/health.ts';
 import { childrenOf } from '../../src/views/owners.ts';
+import { isOverdue } from '../../src/views/pod-grace.ts';
 import { isTerminating } from '../../src/views/pods.ts';
 import { collectKinds, collectNamespace } from '../advice/collect.ts';
 import { OLM_GRACE } from './olm.ts';
@@ -33,6 +34,7 @@ export const installation = defineAnalyzer({
       const phase = object.at('status.phase');
       if (!['Failed', 'Pending', 'Installing', 'InstallReady'].includes(phase.string() ?? '') || isExcused(object))
         continue;
+      if (isStartingUp(cluster, object)) continue;
       yield symptom(problem(object, 'failing'), {
         title: `${nameOf(object)} is not installed`,
         severity: 'major',
@@ -78,6 +80,17 @@ function isExcused(object: KubeObject): boolean {
   return isCopy || isTerminating(object) || (since ?? object.at('metadata.creationTimestamp')).isYoungerThan(OLM_GRACE);
 }
 
+/** A table gives a CSV no age, but its operator's pods have one. */
+function isStartingUp(cluster: Cluster, csv: KubeObject): boolean {
+  if (csv.at('status.phase').string() !== 'Installing' || csv.at('metadata.creationTimestamp').exists) return false;
+  const pods = cluster.list(Kinds.Pod, csv.namespace).filter((pod) => isNamedAfter(csv, pod));
+  const isYoung = (pod: KubeObject) => pod.at('metadata.creationTimestamp').isYoungerThan(OLM_GRACE);
+  return pods.some(isYoung) && !pods.some((pod) => isOverdue(cluster, pod));
+}
+
+const isNamedAfter = (csv: KubeObject, { name }: KubeObject) =>
+  name.startsWith(csv.name.split(/(?:-operator)?\./, 1).join());
+
 function* brokenParts(cluster: Cluster, failing: Problem, csv: KubeObject, said: Citable): Iterable<Finding> {
   const declared = csv
     .at('spec.install.spec.deployments')
@@ -85,8 +98,7 @@ function* brokenParts(cluster: Cluster, failing: Problem, csv: KubeObject, said:
     .map((one) => ref(Kinds.Deployment, one.key('name').string() ?? '', csv.namespace));
   const owned = childrenOf(cluster, csv).filter((child) => isKind(child, Kinds.Deployment));
   const isShown = declared.length + owned.length > 0;
-  const [stem = ''] = csv.name.split(/(?:-operator)?\./, 1);
-  const namesakes = cluster.list(Kinds.Deployment, csv.namespace).filter(({ name }) => name.startsWith(stem));
+  const namesakes = cluster.list(Kinds.Deployment, csv.namespace).filter((one) => isNamedAfter(csv, one));
   for (const deployment of (isShown ? [...declared, ...owned] : namesakes).filter((one) => isFailing(cluster, one))) {
     yield because(failing, problem(deployment, 'failing'), {
       statement: `waits for Deployment ${deployment.name}`,

@@ -3,22 +3,27 @@ import {
   cause,
   defineAnalyzer,
   disruptive,
+  isKind,
   kubectl,
   nameOf,
   problem,
   readOnly,
   reversible,
+  type Advice,
   type Cluster,
   type Finding,
+  type KubeObject,
   type Problem,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
+import { parseImage, routePull } from '../../src/kube/mirrors.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { nodeOf } from '../../src/views/nodes.ts';
 import { selectorAt, selects } from '../../src/views/selectors.ts';
-import { backUp, verify } from '../advice/change.ts';
-import { collectKinds, describe } from '../advice/collect.ts';
+import { verify } from '../advice/change.ts';
+import { collectKinds, collectNamespace, describe } from '../advice/collect.ts';
 import { isDefaultCatalogPod } from './default-catalogs.ts';
+import { objectOfKind, podsOfCatalog } from './olm.ts';
 import { isMirrorHost, isPublic, MIRROR_KINDS, mirrorRules, pullBehind, type Pull, type Rule } from './pulls.ts';
 
 export const mirrorRoute = defineAnalyzer({
@@ -33,6 +38,19 @@ export const mirrorRoute = defineAnalyzer({
       const pull = pullBehind(cannotPull, cluster);
       if (!pull || isDefaultCatalogPod(pull.pod)) return;
       const finding = pull.tried ? atMirror(cannotPull, pull) : pastMirror(cluster, cannotPull, pull);
+      if (finding) yield finding;
+    },
+
+    /** A catalog names its image, so the rules can be asked although its pod was not collected. */
+    *failing(failing, cluster) {
+      const catalog = objectOfKind(cluster, failing, Kinds.CatalogSource);
+      const named = catalog?.at('spec.image');
+      if (!catalog || !named?.string() || isDefaultCatalogPod(catalog) || podsOfCatalog(cluster, catalog).length > 0)
+        return;
+      const image = parseImage(named.string() ?? '');
+      const route = routePull(image, mirrorRules(cluster));
+      const pull = { pod: catalog, image, route, evidence: named, failure: undefined, tried: undefined, message: '' };
+      const finding = route.otherWay.length > 0 ? pastMirror(cluster, failing, pull) : undefined;
       if (finding) yield finding;
     },
   },
@@ -80,7 +98,7 @@ function pastMirror(cluster: Cluster, cannotPull: Problem, pull: Pull): Finding 
   const common = {
     rank: 'product',
     confidence: failure ? 'proven' : 'likely',
-    collect: failure ? [] : [describe(pod, "See the runtime's own error.")],
+    collect: failure ? [] : [collectError(cluster, pod)],
   } as const;
   const copy = reversible(`Make sure that ${image.repository}${image.suffix} has been copied to the mirror.`);
   const check = verify(pod, 'the pod, or its replacement, starts');
@@ -104,6 +122,11 @@ function pastMirror(cluster: Cluster, cannotPull: Problem, pull: Pull): Finding 
     evidence: [evidence, mirrorRules(cluster)[0]?.field],
     fix: [copy, reversible('Refer to the copy in the mirror directly. Or else:'), addRule, check],
   });
+}
+
+function collectError(cluster: Cluster, puller: KubeObject): Advice {
+  const why = "See the runtime's own error.";
+  return isKind(puller, Kinds.Pod) ? describe(puller, why) : collectNamespace(cluster, puller.namespace ?? '', why);
 }
 
 /** A rule applies and the runtime tried no mirror, so the node's configuration is behind. */

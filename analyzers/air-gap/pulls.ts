@@ -45,6 +45,7 @@ export const mirrorRules = view((cluster): Rule[] =>
 );
 
 export interface Pull {
+  /** Or the CatalogSource that stands in for it. */
   readonly pod: KubeObject;
   readonly image: ImageReference;
   readonly route: PullRoute<Rule>;

@@ -20,9 +20,9 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf, type Condition } from '../../src/views/conditions.ts';
-import { isFailing } from '../../src/views/health.ts';
 import { backUp, verify } from '../advice/change.ts';
 import { collectKinds } from '../advice/collect.ts';
+import { notUnpacked } from './bundle.ts';
 import { connectionOf, objectOfKind, OLM_GRACE } from './olm.ts';
 import { CATALOG_WORDINGS, lackIn, NOT_OFFERED, ORPHAN } from './resolver-messages.ts';
 
@@ -181,24 +181,5 @@ function failedStep({ cluster, failing, object, fault }: Stuck): Finding | undef
     if (cluster.get(target.object))
       return because(failing, target, { statement: 'its plan failed', evidence: [fault] });
   }
-  if (fault.type !== 'BundleUnpackFailed') return undefined;
-  const namespace = object.at('spec.sourceNamespace').string() ?? '';
-  const job = cluster
-    .list(Kinds.Job, namespace)
-    .find((one) => /^[0-9a-f]{63}$/.test(one.name) && isFailing(cluster, one));
-  const claim = { statement: 'its bundle could not be unpacked', evidence: [fault] };
-  if (job) return because(failing, problem(job, 'failing'), { ...claim, confidence: 'likely' });
-  return cause(failing, {
-    id: 'air-gap/bundle-not-unpacked',
-    title: 'its bundle image probably cannot be pulled',
-    ...claim,
-    confidence: 'likely',
-    fix: [
-      readOnly('Find the unpack Job and its bundle image.', kubectl('get', 'jobs', '-n', namespace, '-o', 'wide')),
-      reversible(
-        'Mirror that image. Then delete the failed Job and the ConfigMap of the same name, so that OLM retries.',
-      ),
-      verify(object, 'it is still listed, and then that its CSV succeeds'),
-    ],
-  });
+  return fault.type === 'BundleUnpackFailed' ? notUnpacked(cluster, object, fault) : undefined;
 }

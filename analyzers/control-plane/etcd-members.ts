@@ -6,13 +6,16 @@ import {
   focusOn,
   irreversible,
   disruptive,
+  kubectl,
   note,
   problem,
+  readOnly,
   ref,
   symptom,
   type Cluster,
   type KubeObject,
 } from '../../src/contract/index.ts';
+import { isAddress } from '../../src/kube/addresses.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { isFailing } from '../../src/views/health.ts';
@@ -79,7 +82,14 @@ export const etcdMembers = defineAnalyzer({
         subject: 'etcd',
         title: 'the input does not show why the member does not answer',
         ...claim,
-        collect: [collectLog(member, "Read the member's log.", { container: 'etcd' }), describe(node)],
+        collect: isAddress(node.name)
+          ? [
+              readOnly(
+                `Find the member at ${node.name}.`,
+                kubectl('get', 'pods', '-n', member.namespace ?? '', '-o', 'wide'),
+              ),
+            ]
+          : [collectLog(member, "Read the member's log.", { container: 'etcd' }), describe(node)],
       });
     },
   },

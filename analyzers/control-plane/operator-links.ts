@@ -13,13 +13,13 @@ import {
   type ObjectRef,
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { isFailing } from '../../src/views/health.ts';
+import { isFailing, isScaledToZero } from '../../src/views/health.ts';
 import { isControlPlane } from '../../src/views/nodes.ts';
 import { faultsOf } from '../../src/views/operator-faults.ts';
 import { isWorkload, workloadOf } from '../../src/views/owners.ts';
 import { isOverdue } from '../../src/views/pod-grace.ts';
 import { podsOf } from '../../src/views/pods.ts';
-import { isScaledToZero, serversIn } from '../../src/views/services.ts';
+import { serversIn } from '../../src/views/services.ts';
 import { DEPENDENCIES } from './operator-dependencies.ts';
 import { operandsNamedIn } from './operands.ts';
 import {
@@ -47,7 +47,7 @@ export const operatorLinks = defineAnalyzer({
       for (const find of LEADS) {
         const leads = uniqueBy(find(subject), ({ object }) => objectKey(object));
         for (const { object, ...details } of leads)
-          yield because(failing, problem(object, isScaledToZero(cluster, object) ? 'stopped' : 'failing'), details);
+          yield because(failing, problem(object, isScaledToZero(cluster.get(object)) ? 'stopped' : 'failing'), details);
         if (leads.length > 0) return;
       }
     },
@@ -80,7 +80,7 @@ function named({ cluster, operator, reports }: Subject, wanted: true | undefined
   const operands = operandsNamedIn(cluster, reports, namespacesOf(operator));
   // What the operator says of a controller is that controller's own status, whatever an older copy of it shows.
   const controllers = operands.filter(({ object }) => isKind(object, Kinds.IngressController));
-  const isDown = (object: ObjectRef) => isScaledToZero(cluster, object) || isFailing(cluster, object);
+  const isDown = (object: ObjectRef) => isScaledToZero(cluster.get(object)) || isFailing(cluster, object);
   const chosen = controllers.length > 0 ? controllers : operands.filter(({ object }) => isDown(object) === wanted);
   return chosen.map(({ object, evidence }) => ({
     object,

@@ -108,8 +108,10 @@ function noAnswer(cluster: Cluster, gate: Gate): Finding {
   ];
   const evidence = [unreachable?.evidence ?? conditionOf(owner, 'Available'), gate.client];
   const subject = service && nameOf(service);
-  if (!unreachable || (service && isServiceDown(cluster, service) !== false)) {
-    const title = `${describeGate(gate)} does not answer, and the input does not show why`;
+  // The aggregator gets as far as its discovery check only when there are endpoints.
+  const hasEndpoints = conditionOf(owner, 'Available')?.reason === 'FailedDiscoveryCheck';
+  if (!unreachable || (service && !hasEndpoints && isServiceDown(cluster, service) !== false)) {
+    const title = `${gate.type === 'admission' ? describeGate(gate) : `the server behind ${owner.name}`} does not answer, and the input does not show why`;
     const statement = `${describeGate(gate)} does not answer`;
     return deadEnd(problemOfGate(gate), { id: 'gates/no-answer', subject, title, statement, evidence, collect });
   }

@@ -21,8 +21,8 @@ import { isSignedByAny } from '../../src/kube/certificates.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { certificatesAt, chainIn, expiryOf, servingSecretOf } from '../../src/views/certificates.ts';
 import { problemOfGate, type Gate } from '../../src/views/gates.ts';
-import { isFailing } from '../../src/views/health.ts';
-import { backendsOf, isScaledToZero, isServiceDown } from '../../src/views/services.ts';
+import { isFailing, isScaledToZero } from '../../src/views/health.ts';
+import { backendsOf, isServiceDown } from '../../src/views/services.ts';
 import { backUp } from '../advice/change.ts';
 import { collectKinds } from '../advice/collect.ts';
 import { describeGate, gatesBehind, reasonsAt } from './gate-state.ts';
@@ -93,7 +93,7 @@ function brokenSupply(cluster: Cluster, gate: Gate, distrust: Distrust): Finding
     return link(problem(source, 'failing'), `and ${nameOf(source)} is not ready`);
   const deployment = fault === 'expired' ? undefined : deploymentOf(cluster, injector);
   if (!deployment) return undefined;
-  if (isScaledToZero(cluster, deployment))
+  if (isScaledToZero(deployment))
     return link(problem(deployment, 'stopped'), `and ${injector.product} is scaled to zero`);
   return isFailing(cluster, deployment)
     ? link(problem(deployment, 'failing'), `and ${injector.product} is down`)

@@ -44,7 +44,9 @@ export const policy = defineAnalyzer({
         });
         return;
       }
-      const ends = calls.flatMap(({ connections }) => connections).filter(({ to }) => to.pod && to.ip);
+      const ends = calls
+        .flatMap(({ connections }) => connections)
+        .filter(({ from, to }) => from.pod && to.pod && to.ip);
       const unlisted = ends
         .flatMap(({ from, to }) => [to.pod?.namespace, from.pod?.namespace])
         .some((namespace) => namespace && !cluster.listing(Kinds.NetworkPolicy, namespace));

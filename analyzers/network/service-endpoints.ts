@@ -15,11 +15,12 @@ import {
 } from '../../src/contract/index.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { parseImage } from '../../src/kube/mirrors.ts';
-import { isFailing } from '../../src/views/health.ts';
+import { failedCallsTo } from '../../src/views/gates.ts';
+import { isFailing, isScaledToZero } from '../../src/views/health.ts';
 import { isCollector, isOverdue } from '../../src/views/pod-grace.ts';
 import { troublesOf } from '../../src/views/pod-troubles.ts';
 import { containersOf, isReady } from '../../src/views/pods.ts';
-import { backendsOf, endpointsOf, isScaledToZero, isServiceDown, serviceAt } from '../../src/views/services.ts';
+import { backendsOf, endpointsOf, isServiceDown, serviceAt, soleResidentOf } from '../../src/views/services.ts';
 import { collectKinds, collectNamespace } from '../advice/collect.ts';
 
 export const serviceEndpoints = defineAnalyzer({
@@ -83,7 +84,10 @@ function* linksToBackends(failing: Problem, cluster: Cluster): Iterable<Finding>
   for (const pod of pods.filter((one) => troublesOf(one).length > 0))
     yield link(problem(pod, 'failing'), `has no ready endpoint: pod ${pod.name} is down`);
   if (pods.length > 0) return;
-  const wanted = workloads.filter((workload) => !isScaledToZero(cluster, workload));
+  const sole = isGuess && workloads.length === 0 ? soleResidentOf(cluster, failing.object.namespace) : undefined;
+  if (sole && isFailing(cluster, sole) && failedCallsTo(cluster, failing.object).length > 0)
+    yield link(problem(sole, 'failing'), `serves a webhook, and the only workload beside it, ${sole.name}, is down`);
+  const wanted = workloads.filter((workload) => !isScaledToZero(cluster.get(workload)));
   for (const workload of wanted.filter((one) => isFailing(cluster, one)))
     yield link(problem(workload, 'failing'), `has no ready endpoint: ${nameOf(workload)} has no ready pod`);
   for (const workload of wanted.length === 0 ? workloads : [])

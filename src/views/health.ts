@@ -36,7 +36,8 @@ export function replicasOf(workload: KubeObject): { wanted: number | undefined; 
   return { wanted: wanted.number(), ready: ready.absent && isLive ? 0 : ready.number() };
 }
 
-export const isScaledToZero = (workload: KubeObject): boolean => workload.at('spec.replicas').number() === 0;
+export const isScaledToZero = (workload: KubeObject | undefined): boolean =>
+  workload?.at('spec.replicas').number() === 0;
 
 /** The API server's refusal to create a controller's pods. */
 export interface Refusal {

@@ -15,7 +15,7 @@ import { serviceNamedBy } from '../kube/api-errors/index.ts';
 import { Kinds } from '../kube/kinds.ts';
 import type { Selector } from '../kube/selectors.ts';
 import type { Truth } from '../kube/truth.ts';
-import { isFailing } from './health.ts';
+import { isFailing, isScaledToZero } from './health.ts';
 import { workloadOf } from './owners.ts';
 import { isFinished, isReady, isTerminating, podsOf } from './pods.ts';
 import { selectorAt, selectsLabels } from './selectors.ts';
@@ -153,6 +153,12 @@ export function namesakesOf(cluster: Cluster, service: ObjectRef): ObjectRef[] {
   return likenesses.map((isLike) => candidates.filter(({ name }) => isLike(name))).find(({ length }) => length) ?? [];
 }
 
+/** The only workload in a product's namespace. A paste rarely shows all that runs in the shared ones. */
+export function soleResidentOf(cluster: Cluster, namespace = 'default'): ObjectRef | undefined {
+  const { workloads } = residentsOf(cluster, namespace);
+  return workloads.length === 1 && !['default', 'kube-system'].includes(namespace) ? workloads[0] : undefined;
+}
+
 function guessedBehind(cluster: Cluster, service: ObjectRef): Backends {
   const workloads = namesakesOf(cluster, service);
   return { pods: workloads.flatMap((one) => podsOf(cluster, one)).filter(isLive), workloads, isGuess: true };
@@ -185,13 +191,10 @@ export function isServiceDown(cluster: Cluster, service: ObjectRef): Truth {
   if (pods.some(isReady)) return isUp;
   if (pods.length > 0) return pods.some((pod) => isReady(pod) === undefined) ? undefined : true;
   if (workloads.some((one) => cluster.get(one)?.at('status.readyReplicas').number())) return isUp;
-  if (workloads.some((one) => isScaledToZero(cluster, one) || isFailing(cluster, one))) return true;
+  if (workloads.some((one) => isScaledToZero(cluster.get(one)) || isFailing(cluster, one))) return true;
   const hasSelector = cluster.get(service)?.at('spec.selector').exists;
   return !isGuess && hasSelector && cluster.listing(Kinds.Pod, service.namespace) ? true : undefined;
 }
-
-export const isScaledToZero = (cluster: Cluster, workload: ObjectRef): boolean =>
-  cluster.get(workload)?.at('spec.replicas').number() === 0;
 
 const servicesByAddress = view((cluster) =>
   groupBy(cluster.list(Kinds.Service), (service) => service.at('spec.clusterIP').string()),

@@ -1,6 +1,7 @@
 import { installation } from '../../../analyzers/air-gap/installation.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { file } from '../../support/dump.ts';
 import { object } from '../../support/objects.ts';
 import { dying } from '../../support/platform.ts';
 import { created } from '../../support/pod-states.ts';
@@ -31,6 +32,23 @@ describeAnalyzer(installation, {
     },
   },
   quiet: {
+    'a table row whose operator has only just been created': {
+      given: [
+        file(
+          'paste.txt',
+          [
+            '$ oc get csv -n keys',
+            'NAME           DISPLAY   VERSION   REPLACES       PHASE',
+            'vault.v1.4.1   Vault     1.4.1     vault.v1.4.0   Installing',
+            '$ oc get pods -n keys',
+            'NAME                              READY   STATUS              RESTARTS   AGE',
+            'vault-operator-5c9d7b6f84-q2w8z   0/1     ContainerCreating   0          15s',
+            '',
+          ].join('\n'),
+        ),
+      ],
+    },
+
     'a copy': { given: [csv({ phase: 'Failed', reason: 'Copied' })] },
     'a fresh installation': { given: [csv({ phase: 'Installing' }, created('2m'))] },
     'an old plan': { given: [object(Kinds.InstallPlan, 'ops/install-x2k4b', { status: { phase: 'Failed' } })] },

@@ -2,7 +2,7 @@ import { mirrorRoute } from '../../../analyzers/air-gap/mirror-route.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { node, object } from '../../support/objects.ts';
-import { digestMirror, offline, pulling } from '../../support/platform.ts';
+import { catalogSource, digestMirror, offline, pulling } from '../../support/platform.ts';
 
 const DIGEST = `@sha256:${'ab'.repeat(32)}`;
 const rules = digestMirror('quay.io/shop', 'mirror.example.com:8443/shop');
@@ -17,6 +17,12 @@ const paused = [
 
 describeAnalyzer(mirrorRoute, {
   fires: {
+    'a catalog by tag, whose pod was not collected': {
+      given: [rules, catalogSource('site', 'TRANSIENT_FAILURE', { spec: { image: 'quay.io/shop/index:v4' } })],
+      root: 'CatalogSource openshift-marketplace/site',
+      cause: 'air-gap/tag-not-mirrored',
+      confidence: 'likely',
+    },
     'a tag under a digest rule': {
       given: [rules, pulling('shop/web', 'quay.io/shop/web:1', offline('quay.io'))],
       root: 'Pod shop/web',

@@ -1,13 +1,32 @@
 import { subscription } from '../../../analyzers/air-gap/subscription.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { event, pod } from '../../support/objects.ts';
 import { subscriptionWith } from '../../support/platform.ts';
 
 const unresolved = (path, message) => subscriptionWith(path, 'ResolutionFailed', message);
 const NO_CHANNEL =
   'constraints not satisfiable: no operators found in channel stable of package backup in the catalog referenced by subscription backup, subscription backup exists';
 
+const UNPACKER = `openshift-marketplace/${'3f'.repeat(29)}7xk2p`;
+
 describeAnalyzer(subscription, {
   fires: {
+    'a bundle whose pod still tries to pull': {
+      given: [
+        subscriptionWith('keys/vault', 'BundleUnpackFailed', 'bundle unpacking failed'),
+        event(pod(UNPACKER), 'Failed', 'Failed to pull image "quay.io/keys/bundle:1": manifest unknown'),
+      ],
+      root: `Pod ${UNPACKER}`,
+      affects: ['Subscription keys/vault'],
+    },
+    'a bundle whose pod is gone, and left an event': {
+      given: [
+        subscriptionWith('keys/vault', 'BundleUnpackFailed', 'bundle unpacking failed. Reason: DeadlineExceeded'),
+        event(pod(UNPACKER), 'Failed', 'Failed to pull image "quay.io/keys/bundle:1": i/o timeout', { last: '40m' }),
+      ],
+      root: 'Subscription keys/vault',
+      says: 'quay.io/keys/bundle',
+    },
     'one wrong channel fails the namespace': {
       given: [unresolved('ops/backup', NO_CHANNEL), unresolved('ops/audit', NO_CHANNEL)],
       root: 'Subscription ops/backup',

@@ -28,6 +28,11 @@ const SICK = `${url(2)} is unhealthy: failed to commit proposal: context deadlin
 
 describeAnalyzer(etcdMembers, {
   fires: {
+    'a member known only by its address': {
+      given: asked('kube-system', `${url(9)} is unhealthy: failed to commit proposal`),
+      root: 'Pod kube-system/etcd-10.0.0.9',
+      collect: 'Find the member at 10.0.0.9',
+    },
     'one pasted answer, which says nothing of the quorum': {
       given: asked('kube-system', SICK),
       root: 'Pod kube-system/etcd-cp-2',

@@ -2,7 +2,7 @@ import { gateBackend } from '../../../analyzers/gates/backend.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
 import { crashing, deployment, object } from '../../support/objects.ts';
-import { callFailed, scaledToZero, service, webhook } from '../../support/platform.ts';
+import { apiService, callFailed, scaledToZero, service, webhook } from '../../support/platform.ts';
 import { refused } from '../../support/pod-states.ts';
 
 const guard = (...pods) => [
@@ -22,6 +22,17 @@ const crd = object(Kinds.CustomResourceDefinition, 'widgets.shop.example.com', {
 
 describeAnalyzer(gateBackend, {
   fires: {
+    'a discovery check that times out, with no Service collected': {
+      given: [
+        apiService('v1.scores.example.com', 'scores/api', 'FailedDiscoveryCheck', {
+          message:
+            'failing or missing response from https://10.244.1.4:4443/apis: dial tcp 10.244.1.4:4443: i/o timeout',
+        }),
+      ],
+      root: 'APIService v1.scores.example.com',
+      cause: 'gates/unreachable',
+      confidence: 'likely',
+    },
     'a rollout, a webhook and its crashing pod are one incident': {
       given: [guard(crashing()), blocked('no endpoints available for service "guard"')],
       root: 'Pod policy/guard-7d9c8b6f5d-x2k4b',

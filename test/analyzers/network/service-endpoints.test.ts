@@ -1,12 +1,24 @@
 import { serviceEndpoints } from '../../../analyzers/network/service-endpoints.ts';
 import { describeAnalyzer } from '../../support/analyzer-tester.ts';
+import { file } from '../../support/dump.ts';
 import { crashing, deployment } from '../../support/objects.ts';
-import { dying, pulling, scaledToZero, service } from '../../support/platform.ts';
+import { callFailed, dying, pulling, scaledToZero, service } from '../../support/platform.ts';
 
 const caller = dying('shop/web', 'fatal: dial tcp db.shop.svc:443: connect: connection refused');
 
 describeAnalyzer(serviceEndpoints, {
   fires: {
+    'an uncollected webhook Service beside one broken workload': {
+      given: [
+        file(
+          'paste.txt',
+          `$ kubectl apply -f a.yaml\nError from server: ${callFailed('guard', 'security/gate', 'no endpoints available for service "gate"')}\n`,
+        ),
+        dying('security/opa', 'fatal: bad policy'),
+      ],
+      root: 'Pod security/opa-7d9c8b6f5d-x2k4b',
+      confidence: 'likely',
+    },
     'a pull from a registry inside the cluster': {
       given: [
         pulling('shop/web', 'registry.images.svc:5000/shop/web:1', 'connection refused'),

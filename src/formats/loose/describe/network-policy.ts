@@ -37,10 +37,10 @@ function rulesIn({ children }: Entry): Entry[][] {
   return rules.filter((rule) => rule.length > 0);
 }
 
-function drawSpec(policy: Sketch, described: Entry): void {
+function drawSpec(policy: Sketch, described: Entry, isWhole: boolean): void {
   const [selector, types] = [described.get('PodSelector'), described.get('Policy Types')];
   // The types come last, and a rule that was cut out might allow anything.
-  if (!selector || !types) return;
+  if (!isWhole || !selector || !types) return;
   const spec = policy.at('spec', described.line);
   spec.set('podSelector', selectorIn(selector), selector.line).set('policyTypes', listOf(types.value), types.line);
   for (const [direction, side] of DIRECTIONS) {
@@ -60,5 +60,5 @@ function drawSpec(policy: Sketch, described: Entry): void {
 
 export const NETWORK_POLICY: Describer = {
   signs: ['Created on,Spec'],
-  drawers: { Spec: (policy, spec, isWhole) => isWhole && drawSpec(policy, spec) },
+  drawers: { Spec: drawSpec },
 };
