@@ -97,8 +97,9 @@ export class Transcript extends SourceFile {
     const { text } = passage;
     let start = span.start;
     let number = passage.line + countLineBreaks(text, 0, start);
-    if (this.decoded.has(number)) return this.cite(new Line(this, number, ''), focus);
-    const isInvented = !this.rawLine(number).includes(text.slice(start, endOfLine(text, start)).trim());
+    const raw = this.rawLine(number).trimEnd();
+    if (this.decoded.has(number) || withoutPipes(raw) !== raw) return this.cite(new Line(this, number, ''), focus);
+    const isInvented = !raw.includes(text.slice(start, endOfLine(text, start)).trim());
     if (isInvented && endOfLine(text, start) + 1 < span.end) [start, number] = [endOfLine(text, start) + 1, number + 1];
     let end = endOfLine(text, start);
     while (end < span.end && !this.rewritten.has(++number)) end = endOfLine(text, end + 1);
