@@ -55,7 +55,10 @@ export const calicoNotDeployed = defineAnalyzer({
       yield because(outage, obstacle, {
         statement: 'has no calico-node to set up its network',
         evidence: [node && (networkOutageOf(node) ?? outageOf(node))],
-        confidence: cluster.listing(Kinds.Pod, 'calico-system') || obstacle.state !== 'failing' ? 'proven' : 'likely',
+        confidence:
+          obstacle.state === 'failing'
+            ? (cluster.listing(Kinds.Pod, 'calico-system')?.confidence ?? 'likely')
+            : 'proven',
         rank: 'product',
       });
       if (obstacle.state === 'missing') yield installationMissing(cluster, obstacle);

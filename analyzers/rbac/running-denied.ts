@@ -14,7 +14,7 @@ import {
 } from '../../src/contract/index.ts';
 import type { Access } from '../../src/kube/api-errors/index.ts';
 import { MINUTE } from '../../src/kube/durations.ts';
-import { errorsLoggedIn, isRoutine, stillRepeats } from '../../src/views/api-errors.ts';
+import { errorsLoggedIn, hasLasted, isRoutine, stillRepeats } from '../../src/views/api-errors.ts';
 import { answerTo } from '../../src/views/can-i.ts';
 import { complaintSignatures } from '../../src/views/complaints.ts';
 import { isController } from '../../src/views/controllers/index.ts';
@@ -28,7 +28,6 @@ import { accountUsedBy, principalOf } from '../../src/views/rbac.ts';
 /** Roles and the pods that need them are often applied together, in either order. */
 const GRACE = 10 * MINUTE;
 const MIN_REPEATS = 3;
-const PERSISTENT = 2 * MINUTE;
 
 interface Repeated {
   readonly writer: ObjectRef;
@@ -110,8 +109,7 @@ const isIncidental = (access: Access) => access.path !== undefined || access.res
 /** Somebody chose to send this log, and the denial has lasted or they went on to ask the server about it. */
 function isTheComplaint(cluster: Cluster, { denial: { user, access }, match }: Repeated): boolean {
   if (isIncidental(access) || !isAboutErrors(cluster)) return false;
-  const lasted = (match.last.time() ?? 0) - (match.first.time() ?? Infinity);
-  return lasted >= PERSISTENT || answerTo(cluster, user, access) !== undefined;
+  return hasLasted(match) || answerTo(cluster, user, access) !== undefined;
 }
 
 function isBlocking({ denial: { access }, match }: Repeated): boolean {

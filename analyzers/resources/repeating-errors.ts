@@ -15,7 +15,7 @@ import type { ApiError } from '../../src/kube/api-errors/index.ts';
 import { MINUTE } from '../../src/kube/durations.ts';
 import { Kinds } from '../../src/kube/kinds.ts';
 import { userNamedBy } from '../../src/kube/rbac.ts';
-import { errorsLoggedIn, isRoutine, stillRepeats } from '../../src/views/api-errors.ts';
+import { errorsLoggedIn, hasLasted, isRoutine, stillRepeats } from '../../src/views/api-errors.ts';
 import { complaintSignatures, isAboutKind, loggedAs } from '../../src/views/complaints.ts';
 import { isController, isCustom } from '../../src/views/controllers/index.ts';
 import { isAboutErrors } from '../../src/views/hand-picked.ts';
@@ -92,6 +92,9 @@ function errorsThatCountIn(cluster: Cluster, log: Log): Filter | undefined {
     return undefined;
   return (error, match) => {
     if (isRoutine(match.last.text, error)) return false;
+    // Beside other pods, a short burst of denials from one that was not shown may be any running pod's history.
+    const isFatal = log.origin.previous === true || FATAL.test(match.last.text);
+    if (hasPods && error.type === 'denied' && !isFatal && !hasLasted(match)) return false;
     const isEnd = log.origin.previous === true || isCurrent(match);
     return (
       stillRepeats(match) ||

@@ -69,3 +69,7 @@ const SHRUGS =
 /** A program that says this has taken the error in its stride. */
 export const isRoutine = (text: string, error: ApiError): boolean =>
   SHRUGS.test(text) || (error.type === 'not-found' && ROUTINE_LEVEL.test(text));
+
+/** Whether a line is known to have kept coming for longer than a burst at start-up does. */
+export const hasLasted = ({ first, last }: LogMatch): boolean =>
+  (last.time() ?? 0) - (first.time() ?? Infinity) >= 2 * MINUTE;

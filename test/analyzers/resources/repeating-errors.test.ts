@@ -56,6 +56,14 @@ describeAnalyzer(repeatingErrors, {
     },
   },
   quiet: {
+    'a burst of denials from a workload that was not shown, beside pods that were': {
+      given: [
+        pasted(
+          ['kubectl get pods -n db', 'NAME  READY  STATUS  RESTARTS  AGE\npool-0  1/1  Running  0  3d'],
+          ['kubectl logs -n ops deploy/mover --tail=2', repeated(noJobs, 2).join('\n')],
+        ),
+      ],
+    },
     'an error that stopped': {
       given: [
         file('output.log', minutes(60, 15, noJobs) + minutes(15, 0, 'I0310 11:59:00.000000 1 sync.go:9] synced')),
