@@ -8,6 +8,7 @@ import {
   listed,
   problem,
   readOnly,
+  ref,
   type Advice,
   type Citable,
   type Cluster,
@@ -18,8 +19,10 @@ import {
 import { Kinds } from '../../src/kube/kinds.ts';
 import { conditionOf } from '../../src/views/conditions.ts';
 import { controllerFor, isCustom } from '../../src/views/controllers/index.ts';
-import { deletionMarkOf, sayDeleting } from '../../src/views/deletions.ts';
+import { deletingIn, deletionMarkOf, sayDeleting } from '../../src/views/deletions.ts';
 import { isDown } from '../../src/views/finalizers.ts';
+import { isWorkload } from '../../src/views/owners.ts';
+import { podsOf } from '../../src/views/pods.ts';
 import { remaindersOf, remainingFinalizersOf } from '../../src/views/waits/built-in.ts';
 import { collectObject } from '../advice/collect.ts';
 import { FIND_CONTROLLER } from './holds.ts';
@@ -32,6 +35,7 @@ export const unseenContent = defineAnalyzer({
     "those kinds' controller, and otherwise asks for exactly those objects.",
 
   explain: {
+    failing: toDyingNamespace,
     *'deletion-stuck'(stuck, cluster) {
       const object = cluster.get(stuck.object);
       if (object && isKind(object, Kinds.Namespace)) yield* explainNamespace(cluster, stuck, object);
@@ -39,6 +43,21 @@ export const unseenContent = defineAnalyzer({
     },
   },
 });
+
+/** From Kubernetes 1.33, a namespace's pods are deleted first, and its workloads stay for as long as one of those does. */
+function* toDyingNamespace(failing: Problem, cluster: Cluster): Generator<Finding> {
+  const namespace = isWorkload(failing.object)
+    ? cluster.get(ref(Kinds.Namespace, failing.object.namespace ?? ''))
+    : undefined;
+  const mark = namespace && deletionMarkOf(namespace);
+  if (!mark || podsOf(cluster, failing.object).length > 0) return;
+  if (deletingIn(cluster, namespace.name).some((one) => isKind(one, Kinds.Pod)))
+    yield because(failing, problem(namespace, 'deletion-stuck'), {
+      statement: 'has lost its pods to the deletion of its namespace',
+      evidence: [mark],
+      rank: 'product',
+    });
+}
 
 function* explainNamespace(cluster: Cluster, stuck: Problem, namespace: KubeObject): Generator<Finding> {
   const remainders = remaindersOf(cluster, namespace);
