@@ -2,9 +2,12 @@
 import Handlebars from 'handlebars';
 import { readFile } from 'node:fs/promises';
 
+/** Positions in the template, which only serve error messages, are a large part of what it compiles to. */
+const POSITION = /,"loc":\{"start":\{[^}]*\},"end":\{[^}]*\}\}/g;
+
 /** A partial's lines are not indented to match its call, which would change quotations and commands. */
 const compile = async (path) =>
-  `export default ${Handlebars.precompile(await readFile(path, 'utf8'), { preventIndent: true })};`;
+  `export default ${Handlebars.precompile(await readFile(path, 'utf8'), { preventIndent: true }).replace(POSITION, '')};`;
 
 export const esbuildTemplates = {
   name: 'templates',

@@ -2,7 +2,6 @@ import {
   isKind,
   kindKey,
   ref,
-  type KindInfo,
   problem,
   type Cluster,
   type KubeObject,
@@ -44,18 +43,21 @@ export function lagsBehindSpec(object: KubeObject): boolean {
   return seen !== undefined && wanted !== undefined && seen > 0 && seen < wanted;
 }
 
-const kindsWithStatus = view((cluster) => {
-  const hasStatus = (kind: KindInfo) => {
-    const crd = cluster.get(ref(Kinds.CustomResourceDefinition, `${kind.plural}.${kind.group}`));
-    const versions = crd?.at('spec.versions').items() ?? [];
-    return (
-      versions.some((version) => version.at('subresources.status').exists) ||
-      cluster.list(kind).some((one) => one.at('status').exists)
-    );
-  };
-  return new Set(cluster.kinds().filter(isGeneric).filter(hasStatus).map(kindKey));
-});
+const statusByKind = view(() => new Map<string, boolean>());
+
+function getsStatus(cluster: Cluster, object: KubeObject): boolean {
+  const kind = cluster.resolveKind(kindKey(object));
+  if (!kind || !isGeneric(kind)) return false;
+  const crd = cluster.get(ref(Kinds.CustomResourceDefinition, `${kind.plural}.${kind.group}`));
+  // The CRD last, since its versions hold its whole schema.
+  const answer =
+    statusByKind(cluster).get(kindKey(kind)) ??
+    (cluster.list(kind).some((one) => one.at('status').exists) ||
+      (crd?.at('spec.versions').items() ?? []).some((version) => version.at('subresources.status').exists));
+  statusByKind(cluster).set(kindKey(kind), answer);
+  return answer;
+}
 
 /** Whether it lacks the status that others of its kind get. */
 export const wasNeverSeen = (cluster: Cluster, object: KubeObject): boolean =>
-  object.at('status').absent && kindsWithStatus(cluster).has(kindKey(object));
+  object.at('status').absent && getsStatus(cluster, object);

@@ -29,7 +29,7 @@ import type { KindResolver } from './kind-resolver.ts';
 import { Listings } from './listings.ts';
 import { KeptLog } from './logs.ts';
 import { byRecency, MergedObject } from './merged-object.ts';
-import type { LogRecord, Records } from './records.ts';
+import type { LogRecord, Observation, Records } from './records.ts';
 
 const byName = (a: ObjectRef, b: ObjectRef) =>
   compareText(a.namespace ?? '', b.namespace ?? '') || compareText(a.name, b.name);
@@ -117,9 +117,13 @@ export class ClusterModel implements Cluster {
   having(path: string): readonly KubeObject[] {
     const known = this.byPath.get(path);
     if (known) return known;
-    const key = path.slice(path.lastIndexOf('.') + 1);
-    const mayHave = ({ observations }: MergedObject) =>
-      observations.some(({ document }) => document?.text.includes(key) ?? true);
+    const [section = '', ...rest] = path.split('.');
+    // Metadata is outlined already. Elsewhere a search of the text spares a parse.
+    const mayShow = ({ document, shown }: Observation) =>
+      section === 'metadata'
+        ? shown.child(section)?.child(rest[0] ?? '')?.shape !== 'nothing'
+        : (document?.text.includes(rest.at(-1) ?? section) ?? true);
+    const mayHave = ({ observations }: MergedObject) => observations.some(mayShow);
     const objects = this.kinds().flatMap((kind) =>
       this.list(kind).filter((object) => mayHave(object) && object.at(path).exists),
     );

@@ -1,3 +1,4 @@
+import { allMatches } from './all-matches.ts';
 import type { ErrorFields, Form, Meaning, ServiceName } from './types.ts';
 
 const HOST = '(?<host>[a-zA-Z0-9][\\w.-]{0,252})';
@@ -6,7 +7,7 @@ const PORT = '(?<port>\\d{1,5})';
 const URL_HOST = /\b[a-z]{2,12}:\/\/(?:[^\s/@"]{1,200}@)?([\w.-]{1,253})/g;
 
 /** The host of the request that an error is about: the last URL before it. */
-const hostBefore = (before: string) => [...before.matchAll(URL_HOST)].at(-1)?.[1];
+const hostBefore = (before: string) => allMatches(URL_HOST, before).at(-1)?.[1];
 
 /** Reads `name.namespace.svc`, with or without the cluster's domain and a pod's own label. */
 export function serviceNamedBy(host: string): Required<ServiceName> | undefined {
@@ -15,7 +16,7 @@ export function serviceNamedBy(host: string): Required<ServiceName> | undefined 
 }
 
 function serviceCalledIn(text: string): ServiceName | undefined {
-  const [first] = text.matchAll(URL_HOST);
+  const [first] = allMatches(URL_HOST, text);
   return serviceNamedBy(first?.[1] ?? '');
 }
 

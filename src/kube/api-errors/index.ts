@@ -1,4 +1,5 @@
 import { MISSING_KINDS, MISSING_OBJECTS } from './absences.ts';
+import { allMatches } from './all-matches.ts';
 import { CONNECTIONS, GATES } from './connections.ts';
 import { REFUSALS } from './refusals.ts';
 import type { ApiError, ApiErrorType, Form } from './types.ts';
@@ -35,7 +36,7 @@ export function parseApiErrors(message: string, forms: readonly Form[] = FORMS):
   const found: Found[] = [];
   for (const form of forms) {
     if (!form.literals.some((literal) => text.includes(literal))) continue;
-    for (const match of text.matchAll(form.pattern)) {
+    for (const match of allMatches(form.pattern, text)) {
       if (found.length >= MAX_ERRORS) break;
       const [start, end] = [match.index, match.index + match[0].length];
       if (found.some((other) => other.start < end && start < other.end)) continue;
@@ -59,7 +60,8 @@ export const errorKey = (error: ApiError): string =>
   JSON.stringify(error, (key, value: unknown) => (['text', 'used'].includes(key) ? undefined : value));
 
 /** Messages quote each other, and the API server escapes names for HTML. */
-const unescaped = (text: string) => text.replace(/\\{1,15}"|&#34;|&quot;/g, '"');
+const unescaped = (text: string) =>
+  !text.includes('\\') && !text.includes('&') ? text : text.replace(/\\{1,15}"|&#34;|&quot;/g, '"');
 
 function around(text: string, start: number, end: number) {
   const before = text.slice(Math.max(0, start - NEARBY), start);
