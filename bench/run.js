@@ -1,4 +1,4 @@
-// npm run bench -- [--only archive,logs,cluster,paste] [--logs 2,8] [--rounds 5] [archive]
+// npm run bench -- [--only paste,archive,logs,cluster] [--logs 2,8] [--rounds 5] [archive]
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -9,10 +9,11 @@ import { generateCluster } from './generate-cluster.js';
 import { interleave, median, time, timeNode } from './measure.js';
 import { withRepeatedLogs } from './repeat-logs.js';
 
+// The paste goes first: once this process has grown, starting another from it takes longer.
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    only: { type: 'string', default: 'archive,logs,cluster,paste' },
+    only: { type: 'string', default: 'paste,archive,logs,cluster' },
     logs: { type: 'string', default: '2' },
     rounds: { type: 'string', default: '5' },
   },
@@ -23,8 +24,7 @@ const scratch = mkdtempSync(join(tmpdir(), 'gatherlens-bench-'));
 const unpacked = join(scratch, 'unpacked');
 const report = join(scratch, 'report.json');
 
-const analyse = (input) => () =>
-  timeNode('dist/gatherlens.cjs', input, '-o', report, '-o', join(scratch, 'report.html'));
+const analyse = (input) => () => timeNode('dist/launcher.cjs', input, '-o', report, '-o', join(scratch, 'report.html'));
 
 function unpack(archive) {
   rmSync(unpacked, { recursive: true, force: true });
@@ -78,7 +78,7 @@ const benchmarks = {
   },
 
   paste() {
-    const paste = () => timeNode('dist/gatherlens.cjs', 'samples/pasted-terminal.txt');
+    const paste = () => timeNode('dist/launcher.cjs', 'samples/pasted-terminal.txt');
     const runs = interleave(3 * rounds, paste, () => timeNode('-e', '0'));
     print('samples/pasted-terminal.txt', 'node -e 0', ...runs, (a, b) => a - b, ' s more');
   },

@@ -1,4 +1,5 @@
 import { build } from 'esbuild';
+import { writeLauncher } from './bytecode.js';
 import { esbuildTemplates } from './templates.js';
 
 /** One CommonJS file with everything inside: as ESM, a dependency's dynamic require fails. */
@@ -20,5 +21,8 @@ export const bundle = (entry, outfile, options = {}) =>
     ...options,
   });
 
-export const bundleCli = () =>
-  bundle('src/cli/main.ts', 'dist/gatherlens.cjs', { banner: { js: '#!/usr/bin/env node' } });
+export async function bundleCli() {
+  const result = await bundle('src/cli/main.ts', 'dist/gatherlens.cjs', { banner: { js: '#!/usr/bin/env node' } });
+  writeLauncher();
+  return result;
+}
