@@ -44,7 +44,7 @@ export const unseenContent = defineAnalyzer({
   },
 });
 
-/** From Kubernetes 1.33, a namespace's pods are deleted first, and its workloads stay for as long as one of those does. */
+/** In recent Kubernetes a namespace's pods are deleted first, and its workloads stay for as long as one of those does. */
 function* toDyingNamespace(failing: Problem, cluster: Cluster): Generator<Finding> {
   const namespace = isWorkload(failing.object)
     ? cluster.get(ref(Kinds.Namespace, failing.object.namespace ?? ''))
