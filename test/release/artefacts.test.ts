@@ -12,7 +12,9 @@ const NOBODY = '65534';
 
 /** Cutting off the network and changing user need root. CI sets this, so that it cannot pass without. */
 const ISOLATE = process.env.GATHERLENS_REQUIRE_ISOLATION === '1';
-const isolation = ISOLATE ? ['unshare', '--net', 'setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
+const isolation = ISOLATE
+  ? ['unshare', '--net', 'setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups']
+  : [];
 
 /** A bastion: an empty folder with the artefact alone, a read-only input, and no HOME. */
 function bastion(artefact) {
@@ -69,8 +71,20 @@ describe(`each artefact works alone${ISOLATE ? ', without a network or root' : '
     expect(run([process.execPath, 'use.mjs'])).toBe('AWSCluster true\n');
 
     fs.writeFileSync(path('work/use.mts'), `${program}\n// @ts-expect-error\nrender(report, 'pdf');`);
-    const check = [resolve('node_modules/typescript/bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022', 'use.mts'];
-    expect(spawnSync(process.execPath, check, { cwd: path('work'), encoding: 'utf8' })).toMatchObject({ status: 0, stdout: '' });
+    const check = [
+      resolve('node_modules/typescript/bin/tsc'),
+      '--noEmit',
+      '--strict',
+      '--module',
+      'nodenext',
+      '--target',
+      'es2022',
+      'use.mts',
+    ];
+    expect(spawnSync(process.execPath, check, { cwd: path('work'), encoding: 'utf8' })).toMatchObject({
+      status: 0,
+      stdout: '',
+    });
   });
 });
 
@@ -93,9 +107,18 @@ it.runIf(ISOLATE)('makes no system call that docs/security.md rules out', () => 
 });
 
 it('has a sum for every file, and a notice for every component of the bill of materials', () => {
-  const sums = fs.readFileSync('release/SHA256SUMS', 'utf8').trim().split('\n').map((line) => line.split('  '));
+  const sums = fs
+    .readFileSync('release/SHA256SUMS', 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => line.split('  '));
   expect([...sums.map(([, file]) => file), 'SHA256SUMS'].sort()).toEqual(fs.readdirSync('release').sort());
-  for (const [sum, file] of sums) expect(createHash('sha256').update(fs.readFileSync(`release/${file}`)).digest('hex')).toBe(sum);
+  for (const [sum, file] of sums)
+    expect(
+      createHash('sha256')
+        .update(fs.readFileSync(`release/${file}`))
+        .digest('hex'),
+    ).toBe(sum);
 
   const { bomFormat, components } = JSON.parse(fs.readFileSync('release/gatherlens.cdx.json', 'utf8'));
   const notices = fs.readFileSync('release/THIRD-PARTY-NOTICES.txt', 'utf8');
