@@ -4,6 +4,8 @@ import type { Report, Severity } from '../../contract/index.ts';
 import { compare } from '../../diff/compare.ts';
 import { renderDiff, type DiffFormat } from '../../diff/render.ts';
 import { InputError } from '../../input/index.ts';
+import type { IgnoreEntry } from '../../options.ts';
+import type { Redactor } from '../../redact/index.ts';
 import { sweepReport } from '../../report/index.ts';
 import { setAside } from '../../site/ignore.ts';
 import { writeAtomically } from '../../write-file.ts';
@@ -54,19 +56,25 @@ type Flags = LookFlags & SiteFlags & { output?: string[]; format: DiffFormat; fa
 
 async function run(first: string, second: string, flags: Flags): Promise<void> {
   const files = outputFiles(flags.output, FORMATS, [first, second]);
-  const diff = compare(await reportOf(first, flags), await reportOf(second, flags));
+  const redactor = (await redactorFrom(flags)) ?? MASK_NOTHING;
+  const ignore = await ignoreFrom(flags);
+  const diff = compare(await reportOf(first, flags, redactor, ignore), await reportOf(second, flags, redactor, ignore));
   failOn(flags.failOn, diff.new);
   for (const { file, format } of files) writeAtomically(file, renderDiff(diff, format));
   print(renderDiff(diff, flags.format, terminal()));
 }
 
-async function reportOf(input: string, flags: Flags): Promise<Report> {
-  const redactor = (await redactorFrom(flags)) ?? MASK_NOTHING;
+async function reportOf(
+  input: string,
+  flags: Flags,
+  redactor: Redactor,
+  ignore: readonly IgnoreEntry[],
+): Promise<Report> {
   const options = { redactor, rules: flags.rules, limits: limitsFrom(flags) };
   const whole = (await isSavedReport(input))
     ? await readSavedReport(input)
     : (await withProgress((onProgress) => runAnalysis([input], { ...options, onProgress }))).report;
-  const report = sweepReport(setAside(whole, await ignoreFrom(flags)), redactor);
+  const report = sweepReport(setAside(whole, ignore), redactor);
   return flags.cluster === undefined ? report : onlyCluster(report, flags.cluster, input);
 }
 
