@@ -12,6 +12,7 @@ import {
 } from './contract/index.ts';
 import { doubtsAbout } from './doubts.ts';
 import type { Diagnosis } from './engine/index.ts';
+import { messageOf } from './input/file.ts';
 
 export function coverageOf(capture: Capture, diagnoses: readonly Diagnosis[]): Coverage {
   const skipped = uniqueBy(capture.skipped, (entry) => JSON.stringify(entry));
@@ -30,7 +31,7 @@ export function coverageOf(capture: Capture, diagnoses: readonly Diagnosis[]): C
       [...failures].map(([id, error]) => ({
         id,
         cluster: cluster.name,
-        error: error instanceof Error ? error.message : String(error),
+        error: messageOf(error),
       })),
     ),
   };

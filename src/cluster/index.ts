@@ -5,6 +5,7 @@ import { ClusterModel } from './model.ts';
 import { Records, type Observation } from './records.ts';
 
 export type { KindResolver } from './kind-resolver.ts';
+export { scopeKey } from './listings.ts';
 export type { MergedObject } from './merged-object.ts';
 export type { ClusterModel } from './model.ts';
 export * from './records.ts';

@@ -9,7 +9,7 @@ import {
 } from '../contract/index.ts';
 import type { Absence, Listing, Observation, Position } from './records.ts';
 
-const scopeKey = (kind: GroupKind, namespace = '') => `${kindKey(kind)}/${namespace}`;
+export const scopeKey = (kind: GroupKind, namespace = ''): string => `${kindKey(kind)}/${namespace}`;
 
 const proofOf = ({ confidence, evidence }: Listing): Proof => ({ confidence, evidence: evidence ? [evidence] : [] });
 

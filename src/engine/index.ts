@@ -6,6 +6,7 @@ import { runAnalyzers, type Findings } from './runner.ts';
 import type { Vertex } from './vertex.ts';
 
 export { worstFirst } from './incidents.ts';
+export { severityOrder } from './vertex.ts';
 export { trace, type Trace } from './trace.ts';
 export { formatCommand, shellQuote } from './steps.ts';
 

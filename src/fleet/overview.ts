@@ -8,6 +8,7 @@ import {
   type Report,
   type Severity,
 } from '../contract/index.ts';
+import { severityOrder } from '../engine/index.ts';
 
 export interface FleetReport {
   /** The input that it was made from. */
@@ -127,7 +128,7 @@ const encodeSegment = (segment: string) =>
   encodeURIComponent(segment).replace(/[()'*!]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
 
 const bySeverity = (a: { severity: Severity }, b: { severity: Severity }) =>
-  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+  severityOrder(a.severity) - severityOrder(b.severity);
 
 const worstFirst = (a: FleetCluster, b: FleetCluster) =>
   (SEVERITIES.map((severity) => b.counts[severity] - a.counts[severity]).find(Boolean) ?? 0) ||

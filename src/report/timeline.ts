@@ -1,6 +1,5 @@
 import {
   compareText,
-  groupBy,
   isKind,
   objectKey,
   uniqueBy,
@@ -15,8 +14,8 @@ import { Kinds } from '../kube/kinds.ts';
 import { printable, redact, type Redactor } from '../redact/index.ts';
 import { currentConditionsOf } from '../views/conditions.ts';
 import { containersOf } from '../views/pods.ts';
-import { view } from '../views/view.ts';
 import { oneLine, shortened } from './wording.ts';
+import { logsByFile } from '../views/logs.ts';
 
 const MAX_TEXT = 220;
 const MAX_PER_SOURCE = 3;
@@ -124,8 +123,6 @@ function events(cluster: Cluster, object: ObjectRef, start: number): Happening[]
       count: event.count,
     }));
 }
-
-const logsByFile = view((cluster) => groupBy(cluster.logs, ({ file }) => file));
 
 /** The log lines that a step quotes, from when each first appeared. */
 function logLines(cluster: Cluster, { evidence }: Statement): Happening[] {

@@ -15,7 +15,7 @@ import {
 import { isClientRefusal, parseDrainErrors, type DrainError } from '../kube/drain-messages.ts';
 import { MINUTE } from '../kube/durations.ts';
 import { Kinds } from '../kube/kinds.ts';
-import { isCurrent, matchesIn } from './logs.ts';
+import { isCurrent, logsByFile, matchesIn } from './logs.ts';
 import { daemonNodeOf, degradations } from './machine-config.ts';
 import { machineDrains } from './machine-drains.ts';
 import { nodeNameOf } from './pods.ts';
@@ -148,8 +148,6 @@ export function drainTargetOf(argv: readonly string[]): string | undefined {
   const target = rest.find((word, index) => !word.startsWith('-') && !FLAGS_WITH_VALUES.test(rest[index - 1] ?? ''));
   return /^(?:nodes?\/)?([\w.-]+)$/.exec(target ?? '')?.[1];
 }
-
-const logsByFile = view((cluster) => groupBy(cluster.logs, ({ file }) => file));
 
 /** Looks through the whole file, since a paste holds the output of several commands. */
 function hasSucceededSince(cluster: Cluster, { pod, node, obstacle }: Attempt, { log, last }: LogMatch): boolean {

@@ -1,4 +1,5 @@
 import {
+  groupBy,
   ref,
   type Cluster,
   type KubeEvent,
@@ -10,6 +11,7 @@ import {
 import { HOUR, MINUTE } from '../kube/durations.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { podsOf } from './pods.ts';
+import { view } from './view.ts';
 
 /** Longer than the 16m40s at which controllers cap their retries. */
 const RETRY_WINDOW = 20 * MINUTE;
@@ -46,3 +48,5 @@ export function isCurrent(match: LogMatch, window = RETRY_WINDOW): boolean {
 
 /** The API folds repeated events and then updates them rarely, so an event stays current for longer than a log line. */
 export const isRecent = (event: KubeEvent, window = HOUR): boolean => (event.age() ?? 0) <= window;
+
+export const logsByFile = view((cluster) => groupBy(cluster.logs, ({ file }) => file));

@@ -1,5 +1,5 @@
-import { Records, type LogRecord } from '../../cluster/index.ts';
-import { kindKey, objectKey, type GroupKind } from '../../contract/index.ts';
+import { Records, scopeKey, type LogRecord } from '../../cluster/index.ts';
+import { objectKey } from '../../contract/index.ts';
 import { HOUR } from '../../kube/durations.ts';
 import { INNER_COPY } from '../collectors/hypershift.ts';
 import { insights } from '../collectors/insights.ts';
@@ -89,8 +89,6 @@ export function supersede(earlier: readonly Site[], current: readonly Site[]): R
   });
   return last;
 }
-
-const scopeKey = (kind: GroupKind, namespace = '') => `${kindKey(kind)}/${namespace}`;
 
 const logKey = ({ origin: { type, namespace, pod, container, node, unit } }: LogRecord) =>
   [type, namespace, pod, container, node, unit].join('/');
