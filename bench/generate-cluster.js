@@ -1,4 +1,5 @@
 import { dump } from 'js-yaml';
+import { seeded } from './random.js';
 
 const NOW = Date.parse('2026-03-10T12:00:00Z');
 const PODS_PER_NODE = 30;
@@ -11,31 +12,26 @@ const STRANDED_SHARE = 2 / 15;
 const ago = (minutes) => new Date(NOW - minutes * 60_000).toISOString().replace('.000', '');
 const condition = (type, status, minutes, more) => ({ type, status, lastTransitionTime: ago(minutes), ...more });
 
-/** A linear congruential generator: the same seed gives the same bytes everywhere. */
-function randomText(seed) {
-  let state = seed;
-  const next = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-  return (length, alphabet = 'bcdfghjklmnpqrstvwxz2456789') =>
-    Array.from({ length }, () => alphabet[Math.floor(next() * alphabet.length)]).join('');
-}
-
-/** The files of an `oc adm inspect` capture of a cluster in which a zone has lost power. */
-export function* generateCluster(nodeCount, seed = 1) {
-  const random = randomText(seed);
-  const hex = (length) => random(length, '0123456789abcdef');
+function naming() {
+  const { text: random, hex, uid } = seeded(1);
   const meta = (name, namespace, more) => ({
     name,
     namespace,
-    uid: [8, 4, 4, 4, 12].map(hex).join('-'),
+    uid: uid(),
     resourceVersion: random(8, '123456789'),
     creationTimestamp: ago(20_000),
     ...more,
   });
+  return { meta, random, hex };
+}
+
+/** The files of an `oc adm inspect` capture of a cluster in which a zone has lost power. */
+export function* generateCluster(nodeCount) {
+  const { meta, random, hex } = naming();
   const lostNodes = Math.round(nodeCount * STRANDED_SHARE);
   const nodes = Array.from({ length: nodeCount }, (_, index) => node(meta(`worker-${index}`), index < lostNodes));
 
-  yield file('timestamp', '2026-03-10 12:00:00.0 +0000 UTC m=+0.1\n');
-  for (const one of nodes) yield file(`cluster-scoped-resources/core/nodes/${one.metadata.name}.yaml`, yaml(one));
+  yield* clusterFiles(nodes);
 
   let placed = 0;
   for (let index = 0; placed < nodeCount * PODS_PER_NODE; index++) {
@@ -49,26 +45,56 @@ export function* generateCluster(nodeCount, seed = 1) {
       const pod = pods[number % pods.length];
       return event(meta(`${pod.metadata.name}.${hex(16)}`, namespace), pod, number);
     });
-    const list = (path, items) =>
-      file(
-        `namespaces/${namespace}/${path}.yaml`,
-        yaml({ apiVersion: items[0].apiVersion, items, kind: `${items[0].kind}List` }),
-      );
-    yield file(
-      `namespaces/${namespace}/${namespace}.yaml`,
-      yaml({ apiVersion: 'v1', kind: 'Namespace', metadata: meta(namespace), status: { phase: 'Active' } }),
-    );
-    yield list(
-      'apps/deployments',
-      workloads.map((one) => one.deployment),
-    );
-    yield list(
-      'apps/replicasets',
-      workloads.map((one) => one.replicaSet),
-    );
-    yield list('core/pods', pods);
-    yield list('core/events', events);
+    yield* namespaceFiles(meta(namespace), workloads, events);
   }
+}
+
+/** A cluster whose nodes are full, with four Pending pods for each node. No two of their workloads ask for the same. */
+export function* generatePendingPods(nodeCount) {
+  const names = naming();
+  const { meta, hex } = names;
+  const nodes = Array.from({ length: nodeCount }, (_, index) => node(meta(`worker-${index}`), false));
+  const message = `0/${nodeCount} nodes are available: ${nodeCount} Insufficient cpu.`;
+  yield* clusterFiles(nodes);
+
+  for (let index = 0; index * REPLICAS < nodeCount; index++) {
+    const namespace = `team-${index}`;
+    const running = workload('batch', namespace, nodes.slice(index * REPLICAS, (index + 1) * REPLICAS), names, '15');
+    const waiting = [0, 1, 2, 3].map((number) =>
+      workload(`web-${number}`, namespace, Array(REPLICAS).fill(undefined), names, `${2000 + 4 * index + number}m`),
+    );
+    const events = waiting
+      .flatMap(({ pods }) => pods)
+      .map((pod) => {
+        const scheduled = condition('PodScheduled', 'False', 90, { reason: 'Unschedulable', message });
+        pod.status = { phase: 'Pending', conditions: [scheduled] };
+        const said = event(meta(`${pod.metadata.name}.${hex(16)}`, namespace), pod, 2);
+        return { ...said, reason: 'FailedScheduling', message, lastTimestamp: ago(2) };
+      });
+    yield* namespaceFiles(meta(namespace), [running, ...waiting], events);
+  }
+}
+
+function* clusterFiles(nodes) {
+  yield file('timestamp', '2026-03-10 12:00:00.0 +0000 UTC m=+0.1\n');
+  for (const one of nodes) yield file(`cluster-scoped-resources/core/nodes/${one.metadata.name}.yaml`, yaml(one));
+}
+
+function* namespaceFiles(metadata, workloads, events) {
+  const folder = `namespaces/${metadata.name}`;
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata, status: { phase: 'Active' } };
+  yield file(`${folder}/${metadata.name}.yaml`, yaml(namespace));
+  const lists = {
+    'apps/deployments': workloads.map((one) => one.deployment),
+    'apps/replicasets': workloads.map((one) => one.replicaSet),
+    'core/pods': workloads.flatMap((one) => one.pods),
+    'core/events': events,
+  };
+  for (const [path, items] of Object.entries(lists))
+    yield file(
+      `${folder}/${path}.yaml`,
+      yaml({ apiVersion: items[0].apiVersion, items, kind: `${items[0].kind}List` }),
+    );
 }
 
 const file = (path, text) => [`inspect.local/${path}`, [Buffer.from(text)]];
@@ -105,7 +131,8 @@ function node(metadata, isLost) {
   };
 }
 
-function workload(name, namespace, hosts, { meta, random, hex }) {
+/** One pod for each host. Without a host, a pod is yet to be scheduled. */
+function workload(name, namespace, hosts, { meta, random, hex }, cpu = '100m') {
   const labels = { app: name };
   const image = `registry.example.com/${namespace}/${name}@sha256:${hex(64)}`;
   const container = {
@@ -114,9 +141,9 @@ function workload(name, namespace, hosts, { meta, random, hex }) {
     env: ['LOG_LEVEL', 'REGION', 'UPSTREAM', 'WORKERS'].map((variable) => ({ name: variable, value: random(12) })),
     ports: [{ containerPort: 8080, protocol: 'TCP' }],
     readinessProbe: { httpGet: { path: '/ready', port: 8080, scheme: 'HTTP' }, periodSeconds: 10, failureThreshold: 3 },
-    resources: { requests: { cpu: '100m', memory: '256Mi' } },
+    resources: { requests: { cpu, memory: '256Mi' } },
   };
-  const isUp = (host) => host.status.conditions[0].status === 'True';
+  const isUp = (host) => host?.status.conditions[0].status === 'True';
   const ready = hosts.filter(isUp).length;
   const controller = (kind, metadata, conditions) => ({
     apiVersion: 'apps/v1',
@@ -148,7 +175,7 @@ function workload(name, namespace, hosts, { meta, random, hex }) {
     kind: 'Pod',
     metadata: meta(`${replicaSet.metadata.name}-${random(5)}`, namespace, {
       ...ownedBy(replicaSet),
-      ...(!isUp(host) && { deletionTimestamp: ago(84), deletionGracePeriodSeconds: 30 }),
+      ...(host && !isUp(host) && { deletionTimestamp: ago(84), deletionGracePeriodSeconds: 30 }),
       managedFields: ['kube-controller-manager', 'kubelet'].map((manager) => ({
         manager,
         operation: 'Update',
@@ -158,7 +185,7 @@ function workload(name, namespace, hosts, { meta, random, hex }) {
     }),
     spec: {
       containers: [container],
-      nodeName: host.metadata.name,
+      nodeName: host?.metadata.name,
       restartPolicy: 'Always',
       serviceAccountName: 'default',
     },
