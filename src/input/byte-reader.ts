@@ -27,16 +27,19 @@ export class ByteReader implements AsyncIterable<Buffer> {
     if (bytes.length > 0) this.pending.push(bytes);
   }
 
+  /** Takes what the next chunk has, up to this many bytes. */
+  async take(most: number): Promise<Buffer | undefined> {
+    const chunk = this.pending.pop() ?? (await this.pull());
+    if (!chunk || chunk.length <= most) return chunk;
+    this.pending.push(chunk.subarray(most));
+    return chunk.subarray(0, most);
+  }
+
   /** Takes this many bytes, or all that are left. Copies only what spans chunks. */
   async read(length: number): Promise<Buffer> {
     const parts: Buffer[] = [];
-    for (let missing = length; missing > 0;) {
-      const chunk = await this.next();
-      if (!chunk) break;
-      parts.push(chunk.subarray(0, missing));
-      this.unread(chunk.subarray(missing));
-      missing -= chunk.length;
-    }
+    for (let missing = length, part; missing > 0 && (part = await this.take(missing)); missing -= part.length)
+      parts.push(part);
     return joined(parts);
   }
 

@@ -1,47 +1,115 @@
-import { extract, type Extract } from 'tar-stream';
+// Read here, and not by a library: those set up a stream for each of a dump's thousands of small files, and drop what
+// it has buffered when the archive is cut short.
 import type { ByteReader } from './byte-reader.ts';
 import { cutShort, Damage, endsInMember, type Member } from './file.ts';
 
 export const BLOCK = 512;
 const CHECKSUM = { start: 148, end: 156 };
-/** More than an entry's stream buffers. */
-const PADDING = Buffer.alloc(128 * BLOCK);
-/** Lets v7 archives in. The library's types leave the option out. */
-const OPTIONS: object = { allowUnknownFormat: true };
+/** Of a long name, or of a pax header with its extended attributes. */
+const MAX_EXTENSION = 4 * 1024 * 1024;
+const ZEROS = Buffer.alloc(BLOCK);
 const TAR = 'tar archive';
+
+const FILE = /[\0 07]/;
+/** Links, devices, folders and pipes. No content follows, whatever size they state. */
+const BARE = /[1-6]/;
+/** The long name and the pax records of the next entry; its long link target; pax records for all. */
+const EXTENSION = /[LxXKg]/;
 
 /** By the header's checksum, since the oldest format has no magic. */
 export function isTar(head: Buffer): boolean {
   const stated = /^ *([0-7]{3,7})[ \0]/.exec(head.toString('latin1', CHECKSUM.start, CHECKSUM.end))?.[1];
   if (stated === undefined || head.length < BLOCK) return head.toString('latin1', 257, 263) === 'ustar\0';
-  const isChecksum = (at: number) => at >= CHECKSUM.start && at < CHECKSUM.end;
-  const sum = head.subarray(0, BLOCK).reduce((total, byte, at) => total + (isChecksum(at) ? 0x20 : byte), 0);
-  return sum === parseInt(stated, 8);
+  return checksumOf(head) === parseInt(stated, 8);
 }
 
 /** The regular files. Links only repeat them or lead out of the input. */
 export async function* readTar(source: ByteReader): AsyncGenerator<Member> {
-  const tar = extract(OPTIONS);
-  const feed = new Feed(source, tar);
-  let end = 0;
-  try {
-    for await (const entry of tar) {
-      const { name, size, type } = entry.header;
-      const start = entry.offset + BLOCK;
-      end = start + Math.ceil(size / BLOCK) * BLOCK;
-      // tar-stream has no name for a sparse file's type.
-      if ((type as string | null) === null) yield unsupported(name);
-      else if ((type === 'file' || type === 'contiguous-file') && !name.endsWith('/'))
-        yield { name, size, open: () => feed.content(entry as AsyncIterable<Buffer>, start, size) };
-      entry.resume();
+  let extended: Partial<Header> = {};
+  // `cat` joins archives, so their end is only where nothing readable follows a block of zeros.
+  for (let hasEnded = false; ;) {
+    const block = await source.read(BLOCK);
+    if (block.equals(ZEROS)) {
+      hasEnded = true;
+      continue;
     }
-  } catch {
-    feed.rethrowFailure();
-    if (feed.length < end + BLOCK) throw cutShort(TAR);
-    if (!feed.hasEndMarkerAt(end)) throw new Damage('A header of the tar archive is corrupt; what follows it is lost.');
+    const header = block.length === BLOCK ? headerIn(block) : undefined;
+    if (!header) {
+      if (hasEnded) return;
+      throw block.length < BLOCK ? cutShort(TAR) : corruptHeader();
+    }
+    hasEnded = false;
+    if (EXTENSION.test(header.type)) {
+      extended = { ...extended, ...(await readExtension(source, header)) };
+      continue;
+    }
+    const { name, size, type } = { ...header, ...extended };
+    extended = {};
+    if (BARE.test(type)) continue;
+    const content = new Content(source, size);
+    if (!FILE.test(type)) yield unsupported(name);
+    else if (!name.endsWith('/')) yield { name, size, open: () => content };
+    await content.skipRest();
   }
-  // A cut between two entries shows only in the missing block of zeros.
-  if (feed.length < end + BLOCK) throw cutShort(TAR);
+}
+
+interface Header {
+  readonly name: string;
+  readonly size: number;
+  readonly type: string;
+}
+
+const corruptHeader = () => new Damage('A header of the tar archive is corrupt; what follows it is lost.');
+
+const padded = (size: number) => Math.ceil(size / BLOCK) * BLOCK;
+
+/** The checksum's own field counts as spaces. */
+function checksumOf(block: Buffer): number {
+  let sum = 0;
+  for (let at = 0; at < BLOCK; at++) sum += at >= CHECKSUM.start && at < CHECKSUM.end ? 0x20 : (block[at] ?? 0);
+  return sum;
+}
+
+function textIn(bytes: Buffer, start: number, length: number): string {
+  const end = bytes.indexOf(0, start);
+  return bytes.toString('utf8', start, end < 0 ? start + length : Math.min(end, start + length));
+}
+
+const octalIn = (block: Buffer, start: number, length: number) =>
+  parseInt(block.toString('latin1', start, start + length).replace(/^\0+/, ''), 8) || 0;
+
+function headerIn(block: Buffer): Header | undefined {
+  if (checksumOf(block) !== octalIn(block, CHECKSUM.start, 8)) return undefined;
+  // GNU's format keeps times where POSIX's has the prefix, and writes a size of 8 GiB or more in binary.
+  const prefix = block.toString('latin1', 257, 263) === 'ustar\0' ? textIn(block, 345, 155) : '';
+  const size = block[124] === 0x80 ? block.readUIntBE(130, 6) : octalIn(block, 124, 12);
+  const name = (prefix && `${prefix}/`) + textIn(block, 0, 100);
+  return size < 0 ? undefined : { name, size, type: String.fromCharCode(block[156] ?? 0) };
+}
+
+async function readExtension(source: ByteReader, { type, size }: Header): Promise<Partial<Header>> {
+  if (size > MAX_EXTENSION) throw corruptHeader();
+  const bytes = (await source.read(padded(size))).subarray(0, size);
+  if (type === 'L') return { name: textIn(bytes, 0, size) };
+  if (type === 'K' || type === 'g') return {};
+  const records = paxRecordsIn(bytes);
+  const [name, stated = ''] = [records.get('GNU.sparse.name') ?? records.get('path'), records.get('size')];
+  const isSparse = records.has('GNU.sparse.realsize') || records.has('GNU.sparse.size');
+  return {
+    ...(name && { name }),
+    ...(/^\d+$/.test(stated) && { size: Number(stated) }),
+    ...(isSparse && { type: 'S' }),
+  };
+}
+
+/** Each is `<its length> <key>=<value>` and a line feed. */
+function paxRecordsIn(bytes: Buffer): Map<string, string> {
+  const records = new Map<string, string>();
+  for (let at = 0, length; (length = parseInt(bytes.toString('latin1', at, at + 10), 10)) > 0; at += length) {
+    const [, key, value = ''] = /^\d+ ([^=]+)=(.*)\n$/s.exec(bytes.toString('utf8', at, at + length)) ?? [];
+    if (key) records.set(key, value);
+  }
+  return records;
 }
 
 const unsupported = (name: string): Member => ({
@@ -53,56 +121,33 @@ const unsupported = (name: string): Member => ({
   }),
 });
 
-/**
- * Writes the source into tar-stream. That drops what an entry has buffered when the archive ends inside it, so padding
- * pushes the real bytes through first, and is cut off again.
- */
-class Feed {
-  /** Known before any padding is written. */
-  length = Infinity;
-  private latest: { bytes: Buffer; offset: number } = { bytes: Buffer.alloc(0), offset: 0 };
-  private failure: Error | undefined;
+/** The bytes of one entry, straight from the archive's chunks. */
+class Content implements AsyncIterableIterator<Buffer> {
+  private left: number;
 
   constructor(
-    source: ByteReader,
-    private readonly tar: Extract,
+    private readonly source: ByteReader,
+    private readonly size: number,
   ) {
-    this.run(source).catch((error: unknown) => {
-      this.failure = error as Error;
-      tar.destroy(this.failure);
-    });
+    this.left = size;
   }
 
-  async *content(entry: AsyncIterable<Buffer>, start: number, size: number): AsyncGenerator<Buffer> {
-    let at = start;
-    try {
-      for await (const chunk of entry) {
-        yield at + chunk.length > this.length ? chunk.subarray(0, Math.max(0, this.length - at)) : chunk;
-        at += chunk.length;
-      }
-    } catch {
-      this.rethrowFailure();
-    }
-    if (Math.min(at, this.length) < start + size) throw endsInMember();
+  [Symbol.asyncIterator]() {
+    return this;
   }
 
-  /** What the source threw, such as a refusal or an abort, is no damage of the archive. */
-  rethrowFailure(): void {
-    if (this.failure) throw this.failure;
+  async next(): Promise<IteratorResult<Buffer>> {
+    if (this.left === 0) return { done: true, value: undefined };
+    const value = await this.source.take(this.left);
+    if (!value) throw endsInMember();
+    this.left -= value.length;
+    return { done: false, value };
   }
 
-  /** Tells garbage after the archive from a corrupt header within it. An earlier chunk would have failed earlier. */
-  hasEndMarkerAt(offset: number): boolean {
-    const at = offset - this.latest.offset;
-    return this.latest.bytes.subarray(Math.max(0, at), Math.max(0, at + BLOCK)).every((byte) => byte === 0);
-  }
-
-  private async run(source: ByteReader): Promise<void> {
-    for await (const bytes of source) {
-      this.latest = { bytes, offset: this.latest.offset + this.latest.bytes.length };
-      if (!this.tar.write(bytes)) await new Promise<void>((resolve) => this.tar.once('drain', resolve));
-    }
-    this.length = this.latest.offset + this.latest.bytes.length;
-    this.tar.end(Buffer.concat([PADDING, PADDING.subarray(0, BLOCK - (this.length % BLOCK))]));
+  /** Up to the next header. If the archive ends before that, reading the header says so. */
+  async skipRest(): Promise<void> {
+    let left = this.left + padded(this.size) - this.size;
+    this.left = 0;
+    while (left > 0) left -= (await this.source.take(left))?.length ?? left;
   }
 }
