@@ -70,7 +70,7 @@ export interface Cluster {
   listing(kind: GroupKind, namespace?: string): Proof | undefined;
   /** Whether any object of this kind was seen, or a listing of it anywhere, even an empty one. */
   covers(kind: GroupKind): boolean;
-  /** Objects of any kind with a value at this path. Far cheaper than reading every object. */
+  /** Objects of any kind but events with a value at this path. */
   having(path: string): readonly KubeObject[];
   /** Whether a person picked this object out, by pasting its description or a part of that. */
   isDescribed(object: ObjectRef): boolean;

@@ -1,4 +1,20 @@
-export function append<Key, Value>(index: Map<Key, Value[]>, key: Key, value: Value): void {
+/** What a `Map`, a `WeakMap` and an `ObjectMap` have in common. */
+export interface Store<Key, Value> {
+  get(key: Key): Value | undefined;
+  has(key: Key): boolean;
+  set(key: Key, value: Value): unknown;
+}
+
+/** The stored value, which is worked out when it is first asked for. */
+export function cached<Key, Value>(store: Store<Key, Value>, key: Key, derive: (key: Key) => Value): Value {
+  const known = store.get(key);
+  if (known !== undefined || store.has(key)) return known as Value;
+  const value = derive(key);
+  store.set(key, value);
+  return value;
+}
+
+export function append<Key, Value>(index: Store<Key, Value[]>, key: Key, value: Value): void {
   const values = index.get(key);
   if (values) values.push(value);
   else index.set(key, [value]);

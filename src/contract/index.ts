@@ -11,6 +11,7 @@ export * from './findings.ts';
 export type * from './health.ts';
 export * from './history.ts';
 export type * from './logs.ts';
+export * from './object-map.ts';
 export type * from './objects.ts';
 export * from './product.ts';
 export * from './refs.ts';

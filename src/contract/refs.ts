@@ -14,7 +14,8 @@ export function ref({ group, kind }: GroupKind, name: string, namespace?: string
 
 /** The bare identity of anything that has one, as a report shows it. */
 export function refOf(object: ObjectRef): ObjectRef {
-  return { ...ref(object, object.name, object.namespace), ...(object.inferred ? { inferred: true } : {}) };
+  const bare = ref(object, object.name, object.namespace);
+  return object.inferred ? { ...bare, inferred: true } : bare;
 }
 
 export const kindKey = ({ group, kind }: GroupKind): string => (group ? `${kind}.${group}` : kind);
@@ -25,16 +26,19 @@ export const qualifiedName = ({ namespace, name }: ObjectRef): string => (namesp
 /** Unique within a cluster: `Deployment.apps/shop/web`. */
 export const objectKey = (object: ObjectRef): string => `${kindKey(object)}/${qualifiedName(object)}`;
 
-/** For sentences: `Deployment shop/web`. */
 /** Stands for the name where any object of the kind would do. */
 export const ANY_NAME = '*';
 
+/** For sentences: `Deployment shop/web`. */
 export const nameOf = (object: ObjectRef): string => `${object.kind} ${qualifiedName(object)}`;
 
-export const isKind = (object: GroupKind, ...kinds: GroupKind[]): boolean =>
-  kinds.some(({ group, kind }) => object.kind === kind && (object.group ?? '') === (group ?? ''));
+export function isKind({ group = '', kind }: GroupKind, ...kinds: GroupKind[]): boolean {
+  for (const other of kinds) if (other.kind === kind && (other.group ?? '') === group) return true;
+  return false;
+}
 
-export const isSame = (a: ObjectRef, b: ObjectRef): boolean => objectKey(a) === objectKey(b);
+export const isSame = (a: ObjectRef, b: ObjectRef): boolean =>
+  a.name === b.name && (a.namespace ?? '') === (b.namespace ?? '') && isKind(a, b);
 
 /** Orders by code unit. `localeCompare` would make reports depend on the machine. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

@@ -3,6 +3,7 @@ import { Kinds } from '../kube/kinds.ts';
 import { parseSchedulerMessage, type Obstacle } from '../kube/scheduler-message.ts';
 import { podEvents, schedulerMessage } from '../messages/kubelet.ts';
 import { conditionOf } from '../views/conditions.ts';
+import { view } from '../views/view.ts';
 import { claimsUsedBy } from '../views/volumes.ts';
 import { isBeingProvisioned } from './claim-grace.ts';
 import { isInGrace, type Grace } from './grace.ts';
@@ -12,6 +13,10 @@ import { areNodesInFlux } from './node-grace.ts';
 const PASSING_TAINT = /uninitialized|Autoscaler|karpenter|agent-not-ready/;
 /** What the departure of another pod can cure. */
 const ROOM: readonly Obstacle[] = ['capacity', 'ports', 'anti-affinity', 'spread', 'volume-count', 'claim-in-use'];
+
+const isAnyPodLeaving = view((cluster) =>
+  cluster.list(Kinds.Pod).some((pod) => isInGrace(pod.at('metadata.deletionTimestamp'), 'reaction')),
+);
 
 /** What a pod without a node waits for. Nothing, if waiting cannot get it one. */
 export function waitForNode(cluster: Cluster, pod: KubeObject): Grace | undefined {
@@ -28,8 +33,7 @@ export function waitForNode(cluster: Cluster, pod: KubeObject): Grace | undefine
   // A table does not show whether the scheduler has tried.
   if (clauses.length === 0) return areNodesInFlux(cluster) ? 'reboot' : isUntried(cluster, pod) ? 'reaction' : 'retry';
   if (clauses.some(({ subject = '' }) => PASSING_TAINT.test(subject))) return 'retry';
-  const isLeaving = (other: KubeObject) => isInGrace(other.at('metadata.deletionTimestamp'), 'reaction');
-  if (has(...ROOM) && cluster.list(Kinds.Pod).some(isLeaving)) return 'retry';
+  if (has(...ROOM) && isAnyPodLeaving(cluster)) return 'retry';
   return has('affinity') ? 'reaction' : undefined;
 }
 

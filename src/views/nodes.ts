@@ -2,6 +2,7 @@ import { ref, type Cluster, type Condition, type KubeObject } from '../contract/
 import { Kinds } from '../kube/kinds.ts';
 import { conditionOf, conditionsOf } from './conditions.ts';
 import { nodeNameOf } from './pods.ts';
+import { once } from './view.ts';
 
 const PRESSURES = ['MemoryPressure', 'DiskPressure', 'PIDPressure'];
 const NO_NETWORK = /NetworkPluginNotReady|network (is )?not ready|cni plugin not initialized|No CNI configuration/i;
@@ -34,5 +35,6 @@ export const isCordoned = (node: KubeObject): boolean => node.at('spec.unschedul
 export const hasRole = (node: KubeObject, role: string): boolean =>
   node.label(`node-role.kubernetes.io/${role}`).exists || node.label('kubernetes.io/role').string() === role;
 
-export const isControlPlane = (node: KubeObject): boolean =>
-  ['master', 'control-plane'].some((role) => hasRole(node, role));
+export const isControlPlane = once((node: KubeObject): boolean =>
+  ['master', 'control-plane'].some((role) => hasRole(node, role)),
+);

@@ -1,7 +1,6 @@
 import {
   counted,
   disruptive,
-  groupBy,
   kubectl,
   nameOf,
   readOnly,
@@ -12,8 +11,10 @@ import {
 import { untoleratedTaints } from '../../../src/views/fit/placement.ts';
 import { allocatableOf, occupantsOf, requestsOf, roomOn } from '../../../src/views/fit/resources.ts';
 import { workloadOf } from '../../../src/views/owners.ts';
+import { perObject } from '../../../src/views/view.ts';
 import { changeTemplate } from '../../advice/workloads.ts';
 import { ADD_NODES, eligibleNodes, type Judge } from './judge.ts';
+import { perSurvey } from './rejection.ts';
 
 const requestFields = (pod: KubeObject, resource: string) =>
   pod
@@ -22,30 +23,41 @@ const requestFields = (pod: KubeObject, resource: string) =>
     .map((container) => container.at('resources.requests').key(resource))
     .filter((request) => request.exists);
 
+/** What each workload has reserved on a node. */
+const holdingsOn = perObject((cluster, { name }) =>
+  occupantsOf(cluster, name).map((pod) => ({ holder: nameOf(workloadOf(cluster, pod)), requests: requestsOf(pod) })),
+);
+
 /** The workload that has reserved more than half of what these nodes offer. */
 function mainHolder(cluster: Cluster, nodes: readonly KubeObject[], resource: string): string | undefined {
   const offered = nodes.reduce((sum, node) => sum + (allocatableOf(node, resource) ?? Infinity), 0);
-  const pods = nodes.flatMap(({ name }) => occupantsOf(cluster, name));
-  const requested = (some: KubeObject[]) => some.reduce((sum, pod) => sum + (requestsOf(pod).get(resource) ?? 0), 0);
-  return [...groupBy(pods, (pod) => nameOf(workloadOf(cluster, pod)))].find(
-    ([, own]) => requested(own) > offered / 2,
-  )?.[0];
+  const held = new Map<string, number>();
+  for (const node of nodes)
+    for (const { holder, requests } of holdingsOn(cluster, node))
+      held.set(holder, (held.get(holder) ?? 0) + (requests.get(resource) ?? 0));
+  return [...held].find(([, amount]) => amount > offered / 2)?.[0];
 }
 
-export const capacity: Judge = (rejection) => {
+const shortageOf = perSurvey((rejection) => {
   const { cluster, pod, clauses } = rejection;
   const scarce = clauses
     .filter(({ obstacle }) => obstacle === 'capacity')
     .sort((a, b) => (b.nodes ?? 0) - (a.nodes ?? 0));
   const nodes = eligibleNodes(rejection).filter((node) => untoleratedTaints(pod, node).length === 0);
-  const [lacking] = [...requestsOf(pod)].filter(([name, amount]) =>
-    nodes.some((node) => (roomOn(cluster, node, name) ?? Infinity) < amount),
-  );
-  const resource = scarce[0]?.subject ?? lacking?.[0] ?? 'room';
+  const isLacking = ([name, amount]: [string, number]) =>
+    nodes.some((node) => (roomOn(cluster, node, name) ?? Infinity) < amount);
+  const resource = scarce[0]?.subject ?? [...requestsOf(pod)].find(isLacking)?.[0] ?? 'room';
   const request = requestsOf(pod).get(resource) ?? 0;
+  const isTooLarge = nodes.every((node) => (allocatableOf(node, resource) ?? Infinity) < request);
+  return { nodes, resource, isTooLarge, holder: isTooLarge ? undefined : mainHolder(cluster, nodes, resource) };
+});
+
+export const capacity: Judge = (rejection) => {
+  const { cluster, pod } = rejection;
+  const { nodes, resource, isTooLarge, holder } = shortageOf(rejection);
   const evidence = requestFields(pod, resource);
   const [first] = nodes;
-  if (first && nodes.every((node) => (allocatableOf(node, resource) ?? Infinity) < request)) {
+  if (first && isTooLarge) {
     const isDevice = resource.includes('/');
     return {
       id: 'request-too-large',
@@ -62,7 +74,6 @@ export const capacity: Judge = (rejection) => {
       ],
     };
   }
-  const holder = mainHolder(cluster, nodes, resource);
   const held = holder ? `, and ${holder} requests most of theirs` : '';
   return {
     id: 'cluster-full',

@@ -1,6 +1,7 @@
 import type { Clause, Obstacle } from '../../../src/kube/scheduler-message.ts';
-import { CONTROL_PLANE_TAINT, refusalsOn, surveyOf } from './candidates.ts';
-import type { Rejection } from './rejection.ts';
+import { CONTROL_PLANE_TAINT } from './candidates.ts';
+import { refusalsOn } from './refusals.ts';
+import { perSurvey, type Rejection } from './rejection.ts';
 
 /** The scheduler counts a node at the first filter that refuses it, so the last filter to refuse any came closest. */
 const ORDER: readonly Obstacle[] = [
@@ -31,9 +32,8 @@ export function closestMiss(rejection: Rejection): Clause | undefined {
 }
 
 /** What the scheduler would say, where its message has expired or was cut off. Nothing, unless every node refuses. */
-function evaluated({ cluster, pod }: Rejection): Clause[] {
-  const { all, reserved } = surveyOf(cluster, pod);
+const evaluated = perSurvey(({ survey: { all, reserved } }): Clause[] => {
   const firsts = all.filter((one) => !reserved.includes(one)).map((one) => refusalsOn(one, { clauses: [] })[0]);
   const clauses = firsts.flatMap((obstacle) => (obstacle ? { obstacle, nodes: 1, text: '' } : []));
   return clauses.length === firsts.length ? clauses : [];
-}
+});

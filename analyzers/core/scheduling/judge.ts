@@ -1,7 +1,6 @@
 import { reversible, type Advice, type Claim } from '../../../src/contract/index.ts';
 import type { Clause } from '../../../src/kube/scheduler-message.ts';
-import { surveyOf } from './candidates.ts';
-import type { Rejection } from './rejection.ts';
+import { perSurvey, type Rejection } from './rejection.ts';
 
 /** What one clause of the scheduler's message comes down to. */
 export interface Verdict extends Claim {
@@ -19,4 +18,4 @@ export type Judge = (rejection: Rejection, clause: Clause) => Verdict | undefine
 
 export const ADD_NODES = reversible('Add a node that the pod may run on.');
 
-export const eligibleNodes = ({ cluster, pod }: Rejection) => surveyOf(cluster, pod).candidates.map(({ node }) => node);
+export const eligibleNodes = perSurvey(({ survey }) => survey.candidates.map(({ node }) => node));

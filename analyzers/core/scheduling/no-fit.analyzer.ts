@@ -19,11 +19,11 @@ import { workloadOf } from '../../../src/views/owners.ts';
 import { downSchedulers } from '../../../src/views/static-pods.ts';
 import { collectKinds, describe } from '../../advice/collect.ts';
 import { changeTemplate, watchPods } from '../../advice/workloads.ts';
-import { nodeByNode } from './candidates.ts';
 import { closestMiss } from './closest-miss.ts';
 import { followDevicePlugin } from './devices.ts';
 import { followNodeProvider } from './node-providers.ts';
 import { wantedNodes } from './nodes-out.analyzer.ts';
+import { nodeByNode } from './refusals.ts';
 import { areNodesShown, onRejection, type Rejection } from './rejection.ts';
 import { JUDGES } from './verdicts.ts';
 

@@ -7,8 +7,7 @@ import { toleratesNode } from '../../../src/views/fit/placement.ts';
 import { allocatableOf, requestsOf } from '../../../src/views/fit/resources.ts';
 import { isCordoned, networkOutageOf, outageOf, pressuresOn } from '../../../src/views/nodes.ts';
 import { once } from '../../../src/views/view.ts';
-import { surveyOf } from './candidates.ts';
-import { onRejection, type Rejection } from './rejection.ts';
+import { onRejection, perSurvey, type Rejection } from './rejection.ts';
 
 /** One node coming back is enough, so a pod need not be tied to hundreds. */
 const MAX_NODES = 5;
@@ -71,11 +70,12 @@ function mentions({ obstacle, subject }: Clause, { taint }: Absence): boolean {
 }
 
 /** The nodes that are out of service and would otherwise take the pod. */
-export function wantedNodes({ cluster, pod, said, clauses, isUntried }: Rejection) {
-  if (isUntried) return [];
+export const wantedNodes = (rejection: Rejection) => (rejection.isUntried ? [] : absentNodesFor(rejection));
+
+const absentNodesFor = perSurvey(({ pod, said, clauses, survey }) => {
   const requests = [...requestsOf(pod)];
-  return surveyOf(cluster, pod)
-    .candidates.flatMap(({ node, fit }) => {
+  return survey.candidates
+    .flatMap(({ node, fit }) => {
       const absence = absenceOf(node);
       if (!absence || (said && !clauses.some((clause) => mentions(clause, absence)))) return [];
       // What runs on it now is leaving or lost, so its size counts and its free room does not.
@@ -87,4 +87,4 @@ export function wantedNodes({ cluster, pod, said, clauses, isUntried }: Rejectio
       return fits === false ? [] : { node, absence, fits };
     })
     .slice(0, MAX_NODES);
-}
+});

@@ -1,4 +1,12 @@
-import { disruptive, isDefined, kubectl, readOnly, reversible, type KubeObject } from '../../../src/contract/index.ts';
+import {
+  disruptive,
+  isDefined,
+  kubectl,
+  readOnly,
+  reversible,
+  uniqueBy,
+  type KubeObject,
+} from '../../../src/contract/index.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import type { Clause } from '../../../src/kube/scheduler-message.ts';
 import { formatSelector } from '../../../src/kube/selectors.ts';
@@ -7,7 +15,7 @@ import { requirementsAt, selectorAt } from '../../../src/views/selectors.ts';
 import { changeTemplate } from '../../advice/workloads.ts';
 import { CONTROL_PLANE_TAINT } from './candidates.ts';
 import { eligibleNodes, type Judge } from './judge.ts';
-import { areNodesShown } from './rejection.ts';
+import { areNodesShown, perSurvey } from './rejection.ts';
 
 const mayHideMatch = ({ obstacle, subject = '' }: Clause) => obstacle === 'taint' && !CONTROL_PLANE_TAINT.test(subject);
 
@@ -27,11 +35,15 @@ function unmetBy(selected: readonly KubeObject[], pod: KubeObject): string {
     .join(' and ');
 }
 
+const taintedNodes = perSurvey((rejection) =>
+  eligibleNodes(rejection).filter((node) => toleratesNode(rejection.pod, node) === false),
+);
+
 export const selector: Judge = (rejection, clause) => {
   const { cluster, pod, clauses } = rejection;
   // Taints are tried first, so the nodes that have the labels may all have been turned down for one.
   const nodes = eligibleNodes(rejection);
-  const tainted = nodes.filter((node) => toleratesNode(pod, node) === false);
+  const tainted = taintedNodes(rejection);
   const verdict = tainted.length > 0 ? taint(rejection, clause) : undefined;
   if (verdict && nodeAffinityOf(pod).unknown && tainted.length < nodes.length)
     return {
@@ -78,9 +90,17 @@ const UNNAMED_TAINT = {
   ],
 };
 
+/** The first of each key. */
+const taintsInTheWay = perSurvey((rejection) =>
+  uniqueBy(
+    eligibleNodes(rejection).flatMap((node) => untoleratedTaints(rejection.pod, node)),
+    (one) => textAt(one, 'key'),
+  ),
+);
+
 export const taint: Judge = (rejection) => {
   const { cluster, pod, clauses } = rejection;
-  const seen = eligibleNodes(rejection).flatMap((node) => untoleratedTaints(pod, node));
+  const seen = taintsInTheWay(rejection);
   const named = clauses.filter(({ obstacle }) => obstacle === 'taint').map(({ subject }) => subject);
   const keys = [...seen.map((one) => textAt(one, 'key')), ...named].filter(isDefined);
   const key = keys.find((one) => !CONTROL_PLANE_TAINT.test(one)) ?? keys[0];
@@ -90,7 +110,7 @@ export const taint: Judge = (rejection) => {
       : UNNAMED_TAINT;
   // Such a taint only mirrors the state of a node that was not collected.
   if (key.startsWith('node.kubernetes.io/')) return undefined;
-  const shared = { subject: key, evidence: seen.filter((one) => textAt(one, 'key') === key).slice(0, 1) };
+  const shared = { subject: key, evidence: seen.filter((one) => textAt(one, 'key') === key) };
   if (key === 'node.cloudprovider.kubernetes.io/uninitialized')
     return {
       ...shared,

@@ -1,4 +1,11 @@
-import type { Cluster, Explainer, Finding, KubeObject, Problem } from '../../../src/contract/index.ts';
+import {
+  cached,
+  type Cluster,
+  type Explainer,
+  type Finding,
+  type KubeObject,
+  type Problem,
+} from '../../../src/contract/index.ts';
 import { isUntried } from '../../../src/health/scheduling-grace.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { parseSchedulerMessage, type Clause } from '../../../src/kube/scheduler-message.ts';
@@ -6,6 +13,8 @@ import { schedulerMessage } from '../../../src/messages/kubelet.ts';
 import type { Message } from '../../../src/messages/message.ts';
 import { subjectOf } from '../../../src/views/owners.ts';
 import { podNamed } from '../../../src/views/unseen-pods.ts';
+import { once } from '../../../src/views/view.ts';
+import { surveyOf, type Survey } from './candidates.ts';
 
 /** A pod without a node, and what the scheduler said of it. */
 export interface Rejection {
@@ -17,6 +26,7 @@ export interface Rejection {
   readonly clauses: readonly Clause[];
   /** No scheduler has given a verdict, so nothing about the nodes is the reason. */
   readonly isUntried: boolean;
+  readonly survey: Survey;
 }
 
 export const onRejection =
@@ -34,8 +44,15 @@ export const onRejection =
       said,
       clauses,
       isUntried: isUntried(cluster, pod),
+      survey: surveyOf(cluster, pod),
     });
   };
+
+/** For what depends only on how the pod fits and on what the scheduler said, and takes a walk over all nodes. */
+export function perSurvey<Value>(derive: (rejection: Rejection) => Value): typeof derive {
+  const known = once<Survey, Map<string | undefined, Value>>(() => new Map());
+  return (rejection) => cached(known(rejection.survey), rejection.said?.text, () => derive(rejection));
+}
 
 /** Whether the input has as many nodes as the scheduler counted. */
 export const areNodesShown = ({ cluster, clauses }: Rejection): boolean =>

@@ -79,7 +79,8 @@ export function repulsionsAround(cluster: Cluster, pod: KubeObject): { term: Ter
 function attraction(cluster: Cluster, pod: KubeObject): (node: KubeObject) => Truth {
   const terms = termsAt(podAffinityOf(pod), pod);
   const [first] = terms;
-  if (!first) return () => (podAffinityOf(pod).unknown ? undefined : true);
+  const byDefault = podAffinityOf(pod).unknown ? undefined : true;
+  if (!first) return () => byDefault;
   // One pod must meet every term.
   const meetsAll = (other: KubeObject) => terms.every((term) => covers(cluster, term, other));
   const isInDomain = (other: KubeObject) =>

@@ -5,14 +5,17 @@ import { matchesSelector, type Selector } from '../../kube/selectors.ts';
 import { all, any, type Truth } from '../../kube/truth.ts';
 import { isCordoned } from '../nodes.ts';
 import { requirementsAt, selectorAt, selects } from '../selectors.ts';
+import { once } from '../view.ts';
 
 export const nodeAffinityOf = (pod: KubeObject): Field =>
   pod.at('spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms');
 
-export function selectsNode(pod: KubeObject, node: KubeObject): Truth {
-  const selector = pod.at('spec.nodeSelector');
-  const byLabels = selector.unknown ? undefined : selects(selectorAt(selector) ?? [], node);
-  return all([byLabels, matchesTerms(nodeAffinityOf(pod), node)]);
+/** Whether a node has the labels that the pod's selector and node affinity ask for. */
+export function selectorFilter(pod: KubeObject): (node: KubeObject) => Truth {
+  const labels = pod.at('spec.nodeSelector');
+  const selector = labels.unknown ? undefined : (selectorAt(labels) ?? []);
+  const terms = nodeAffinityOf(pod);
+  return (node) => all([selector && selects(selector, node), matchesTerms(terms, node)]);
 }
 
 /** Whether a node meets any of the `nodeSelectorTerms` of a pod or a volume. */
@@ -41,29 +44,32 @@ function meets(node: KubeObject, requirement: Selector[number]): Truth {
 
 export const textAt = (field: Field, key: string): string => field.key(key).string() ?? '';
 
+const tolerationsOf = once((pod: KubeObject) => pod.at('spec.tolerations').items());
+
 function tolerates(pod: KubeObject, taint: (key: string) => string): boolean {
-  return pod
-    .at('spec.tolerations')
-    .items()
-    .some((toleration) => {
-      const agrees = (key: string) => ['', taint(key)].includes(textAt(toleration, key));
-      const takesValue = textAt(toleration, 'operator') === 'Exists' || textAt(toleration, 'value') === taint('value');
-      return agrees('key') && agrees('effect') && takesValue;
-    });
+  return tolerationsOf(pod).some((toleration) => {
+    const agrees = (key: string) => ['', taint(key)].includes(textAt(toleration, key));
+    const takesValue = textAt(toleration, 'operator') === 'Exists' || textAt(toleration, 'value') === taint('value');
+    return agrees('key') && agrees('effect') && takesValue;
+  });
 }
 
+/** Every Pending pod asks this of every node. */
+const restrictionsOf = once((node: KubeObject) => {
+  const taints = node.at('spec.taints');
+  const hard = taints.items().filter((taint) => textAt(taint, 'effect') !== 'PreferNoSchedule');
+  return { isCordoned: isCordoned(node), areTaintsShown: !taints.unknown, taints: hard };
+});
+
 const refusingTaints = (pod: KubeObject, node: KubeObject) =>
-  node
-    .at('spec.taints')
-    .items()
-    .filter((taint) => textAt(taint, 'effect') !== 'PreferNoSchedule' && !tolerates(pod, (key) => textAt(taint, key)));
+  restrictionsOf(node).taints.filter((taint) => !tolerates(pod, (key) => textAt(taint, key)));
 
 /** The taints that keep the pod off, other than those which only mirror a cordon or a condition. */
 export const untoleratedTaints = (pod: KubeObject, node: KubeObject): Field[] =>
   refusingTaints(pod, node).filter((taint) => !textAt(taint, 'key').startsWith('node.kubernetes.io/'));
 
 function passes(pod: KubeObject, node: KubeObject, taints: readonly Field[]): Truth {
-  if (node.at('spec.taints').unknown) return undefined;
+  if (!restrictionsOf(node).areTaintsShown) return undefined;
   return taints.length === 0 || (pod.at('spec.tolerations').unknown ? undefined : false);
 }
 
@@ -76,4 +82,4 @@ export const toleratesNode = (pod: KubeObject, node: KubeObject): Truth =>
 const CORDON: Record<string, string> = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
 
 export const passesCordon = (pod: KubeObject, node: KubeObject): boolean =>
-  !isCordoned(node) || tolerates(pod, (key) => CORDON[key] ?? '');
+  !restrictionsOf(node).isCordoned || tolerates(pod, (key) => CORDON[key] ?? '');

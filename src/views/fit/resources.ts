@@ -30,9 +30,15 @@ export const requestsOf = once((pod: KubeObject): ReadonlyMap<string, number> =>
   return new Map([['pods', 1], ...resources.filter(([, amount]) => amount > 0)]);
 });
 
+const allocatables = once((node: KubeObject) => {
+  const amounts = node.at('status.allocatable');
+  const named = new Map(amounts.entries().map(([resource, { value }]) => [resource, parseQuantity(value)]));
+  return { named, others: amounts.exists && amounts.closed ? 0 : undefined };
+});
+
 export function allocatableOf(node: KubeObject, resource: string): number | undefined {
-  const amount = node.at('status.allocatable').key(resource);
-  return amount.absent && node.at('status.allocatable').exists ? 0 : parseQuantity(amount.value);
+  const { named, others } = allocatables(node);
+  return named.has(resource) ? named.get(resource) : others;
 }
 
 export const occupantsOf = (cluster: Cluster, node: string): KubeObject[] =>
@@ -56,12 +62,13 @@ const ROUNDING = 1e-9;
 
 export function capacityFilter(cluster: Cluster, pod: KubeObject): (node: KubeObject) => Truth {
   const isShown = cluster.listing(Kinds.Pod) !== undefined && pod.at('spec.containers').complete;
+  const [requests, own] = [[...requestsOf(pod)], nodeNameOf(pod)];
   return (node) =>
     all(
-      [...requestsOf(pod)].map(([resource, amount]) => {
+      requests.map(([resource, amount]) => {
         const room = roomOn(cluster, node, resource);
         if (room === undefined) return undefined;
-        const needed = nodeNameOf(pod) === node.name ? 0 : amount;
+        const needed = own === node.name ? 0 : amount;
         return needed <= room + ROUNDING && (isShown || undefined);
       }),
     );

@@ -3,7 +3,7 @@ import { Kinds } from '../../kube/kinds.ts';
 import { all, type Truth } from '../../kube/truth.ts';
 import { isFinished, isTerminating, nodeNameOf, podsSelectedBy } from '../pods.ts';
 import { selectorAt, selects } from '../selectors.ts';
-import { passesTaints, selectsNode, textAt } from './placement.ts';
+import { passesTaints, selectorFilter, textAt } from './placement.ts';
 
 /** The topology spread constraints that can refuse a node. */
 export const spreadConstraintsOf = (pod: KubeObject): Field[] =>
@@ -14,7 +14,8 @@ export const spreadConstraintsOf = (pod: KubeObject): Field[] =>
 
 export function spreadFilter(cluster: Cluster, pod: KubeObject): (node: KubeObject) => Truth {
   const constraints = spreadConstraintsOf(pod);
-  if (constraints.length === 0) return () => (pod.at('spec.topologySpreadConstraints').unknown ? undefined : true);
+  const byDefault = pod.at('spec.topologySpreadConstraints').unknown ? undefined : true;
+  if (constraints.length === 0) return () => byDefault;
   const labelsOf = (node: KubeObject) => constraints.map((one) => node.label(textAt(one, 'topologyKey')));
   const nodes = cluster.list(Kinds.Node).filter((node) => labelsOf(node).every(({ exists }) => exists));
   const isShown = cluster.listing(Kinds.Node) && cluster.listing(Kinds.Pod, pod.namespace) && pod.at('spec').complete;
@@ -27,8 +28,9 @@ export function spreadFilter(cluster: Cluster, pod: KubeObject): (node: KubeObje
 
 function withinSkew(cluster: Cluster, pod: KubeObject, constraint: Field, nodes: readonly KubeObject[]) {
   const domainOf = (node: KubeObject) => node.label(textAt(constraint, 'topologyKey')).string();
+  const isSelected = selectorFilter(pod);
   const counted = nodes
-    .filter((node) => textAt(constraint, 'nodeAffinityPolicy') === 'Ignore' || selectsNode(pod, node))
+    .filter((node) => textAt(constraint, 'nodeAffinityPolicy') === 'Ignore' || isSelected(node))
     .filter((node) => textAt(constraint, 'nodeTaintsPolicy') !== 'Honor' || passesTaints(pod, node));
   const domains = new Map(counted.map((node) => [node.name, domainOf(node)]));
   const counts = new Map([...domains.values()].map((domain) => [domain, 0]));
