@@ -1,14 +1,23 @@
 export const NEWLINE = 0x0a;
 
-/** Counts four bytes at a time: every byte of every log passes through here. */
+/** Leaves a 1 in each byte of the word that is a line feed. */
+function markNewlines(word: number): number {
+  const zeroed = word ^ 0x0a0a0a0a;
+  return ~(((zeroed & 0x7f7f7f7f) + 0x7f7f7f7f) | zeroed | 0x7f7f7f7f) >>> 7;
+}
+
+/** Counts sixteen bytes at a time, which beats `indexOf` where lines are as short as YAML's. */
 export function countNewlines(bytes: Buffer, start = 0, end = bytes.length): number {
   const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let count = 0;
   let at = start;
-  for (; at + 4 <= end; at += 4) {
-    const word = words.getInt32(at, true) ^ 0x0a0a0a0a;
-    const zeroBytes = ~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word | 0x7f7f7f7f);
-    if (zeroBytes !== 0) count += Math.imul(zeroBytes >>> 7, 0x01010101) >>> 24;
+  for (; at + 16 <= end; at += 16) {
+    const marks =
+      markNewlines(words.getInt32(at, true)) +
+      markNewlines(words.getInt32(at + 4, true)) +
+      markNewlines(words.getInt32(at + 8, true)) +
+      markNewlines(words.getInt32(at + 12, true));
+    count += Math.imul(marks, 0x01010101) >>> 24;
   }
   for (; at < end; at++) if (bytes[at] === NEWLINE) count++;
   return count;

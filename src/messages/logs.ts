@@ -4,7 +4,8 @@ import { MINUTE } from '../kube/durations.ts';
 import { isCurrent, RETRY_WINDOW } from '../views/logs.ts';
 import { once } from '../views/view.ts';
 import { errorKey, FAMILIES, parseApiErrors, type ApiError } from './errors/api/index.ts';
-import { fingerprintOf, hasErrorWords } from './errors/causes.ts';
+import { hasErrorWords } from './errors/causes.ts';
+import { fingerprintOf } from './errors/fingerprint.ts';
 import { fromLine, type LoggedMessage, type Message } from './message.ts';
 
 /** Control planes miss these by the hundred while all is well. */

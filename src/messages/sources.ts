@@ -21,7 +21,8 @@ import { containersOf, podsOf } from '../views/pods.ts';
 import { perProblem } from '../views/view.ts';
 import { hasEnded, isInitializing, logsOfProblem, wasOomKilled } from './container-logs.ts';
 import { fromController } from './controller-lines.ts';
-import { fingerprintOf, hasErrorWords, lastClauseOf, statesCause, statesOwnCause } from './errors/causes.ts';
+import { hasErrorWords, lastClauseOf, statesCause, statesOwnCause } from './errors/causes.ts';
+import { fingerprintOf } from './errors/fingerprint.ts';
 import { errorsAtExit, errorsHoldingUp, type Bearing } from './exit.ts';
 import { fromEvent, fromField, Message } from './message.ts';
 

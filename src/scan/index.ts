@@ -1,4 +1,5 @@
 export { foldContinuations } from './continuations.ts';
+export type { Fold, KeptLine } from './folds.ts';
 export { lineLevel } from './line-level.ts';
 export { lineText } from './line-text.ts';
 export { lineTime, timeOfStamp } from './line-time.ts';

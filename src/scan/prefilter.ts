@@ -35,18 +35,15 @@ export class Prefilter<Owner> {
 
   /** Reports every occurrence, ordered by a position that lies within it. */
   search(bytes: Buffer, found: (position: number, owner: Owner) => void): void {
-    const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     let line = this.unfiltered.length > 0 ? 0 : bytes.length;
     const reportLinesUpTo = (position: number) => {
       for (; line <= position; line = bytes.indexOf(NEWLINE, line) + 1 || bytes.length) {
         if (bytes[line] !== NEWLINE) for (const owner of this.unfiltered) found(line, owner);
       }
     };
-    for (let at = this.nextSuspect(bytes, words, 0); at >= 0; at = this.nextSuspect(bytes, words, at + GRAM)) {
+    for (const { at, owner } of this.candidates.size > 0 ? this.occurrencesIn(bytes) : []) {
       reportLinesUpTo(at);
-      for (const { literal, offset, owner } of this.candidates.get(slotOf(words.getInt32(at, true))) ?? []) {
-        if (standsAt(bytes, at - offset, literal)) found(at, owner);
-      }
+      found(at, owner);
     }
     reportLinesUpTo(bytes.length - 1);
   }
@@ -64,17 +61,31 @@ export class Prefilter<Owner> {
     }
   }
 
-  /** The hottest loop of the program, kept small so that it is compiled well. */
-  private nextSuspect(bytes: Buffer, words: DataView, from: number): number {
+  private occurrencesIn(bytes: Buffer): { at: number; owner: Owner }[] {
     const { isTaken, before, after } = this;
+    const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const last = bytes.length - GRAM;
-    for (let at = from; at <= last; at += GRAM) {
+    const occurrences = [];
+    for (let at = -GRAM; (at = nextTaken(words, isTaken, at + GRAM, last)) <= last;) {
       const slot = slotOf(words.getInt32(at, true));
-      if (isTaken[slot] === 0) continue;
-      if ((before[slot] ?? 0) & bitOf(bytes[at - 1]) && (after[slot] ?? 0) & bitOf(bytes[at + GRAM])) return at;
+      const isInside = at > 0 && at < last;
+      if (isInside && !((before[slot] ?? 0) & bitOf(bytes[at - 1]) && (after[slot] ?? 0) & bitOf(bytes[at + GRAM])))
+        continue;
+      for (const { literal, offset, owner } of this.candidates.get(slot) ?? [])
+        if (standsAt(bytes, at - offset, literal)) occurrences.push({ at, owner });
     }
-    return -1;
+    return occurrences;
   }
+}
+
+/**
+ * The hottest loop of the program. `slotOf` and `GRAM` are spelled out: the bundle makes variables of a module's
+ * constants, and loading them here adds a third to the time.
+ */
+function nextTaken(words: DataView, isTaken: Uint8Array, from: number, last: number): number {
+  let at = from;
+  while (at <= last && isTaken[Math.imul(words.getInt32(at, true), 0x9e3779b1) >>> 16] === 0) at += 4;
+  return at;
 }
 
 function standsAt(bytes: Buffer, start: number, literal: Buffer): boolean {

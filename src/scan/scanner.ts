@@ -1,13 +1,12 @@
 import type { Meter, Signature } from '../contract/index.ts';
-import { countLineBreaks, NEWLINE, type Passage, type Span } from '../documents/index.ts';
+import { countLineBreaks, NEWLINE } from '../documents/index.ts';
+import { Folds, type Fold, type Hit, type KeptLine } from './folds.ts';
 import { stampOf, type Stamp } from './line-time.ts';
-import { VerdictCache, type LineVerdicts, type Match } from './matcher.ts';
+import { VerdictCache, type SuspectLine } from './matcher.ts';
 import { Prefilter } from './prefilter.ts';
 import { Tallies, type MinuteTally } from './tallies.ts';
 import { Tails, type Tail } from './tails.ts';
 
-/** How many different captures one signature keeps in one log. The least recently seen make room. */
-const MAX_FOLDS = 64;
 /** Far more than a report shows: the redactor must see the `stringData:` or key header above those lines. */
 const CONTEXT_BYTES = 4096;
 /** Patterns see this much of a line, which bounds what a hostile one can cost. */
@@ -15,21 +14,6 @@ const MAX_MATCHED_BYTES = 16 * 1024;
 /** A merged journal opens with a line or two about each node. */
 const OPENING_LINES = 16;
 const EMPTY = Buffer.alloc(0);
-
-/** A line with a few around it. */
-export interface KeptLine {
-  readonly passage: Passage;
-  readonly span: Span;
-  readonly number: number;
-}
-
-export interface Fold {
-  readonly signature: string;
-  readonly captures: Match['captures'];
-  readonly count: number;
-  readonly first: KeptLine;
-  readonly last: KeptLine;
-}
 
 /** All that is kept of a log. */
 export interface ScannedLog {
@@ -63,23 +47,9 @@ export class LogScanner {
   }
 }
 
-interface Hit extends Span {
-  readonly number: number;
-}
-
-interface OpenFold {
-  readonly captures: Fold['captures'];
-  count: number;
-  first: KeptLine;
-  last: KeptLine;
-  /** The number of the last matching line, which `last` catches up with at the end of each chunk. */
-  lastSeen: number;
-}
-
 /** One log being read. Chunks may end anywhere. */
 export class LogScan {
-  private readonly folds = new Map<Signature, Map<string, OpenFold>>();
-  private readonly overflowed = new Set<string>();
+  private readonly folds = new Folds();
   private readonly tallies = new Tallies();
   private start: Stamp | undefined;
   private unfinishedLine: Buffer = EMPTY;
@@ -108,23 +78,14 @@ export class LogScan {
 
   end(): ScannedLog {
     if (this.unfinishedLine.length > 0) this.finishLine(EMPTY);
-    const folds = [...this.folds].flatMap(([{ id }, byCaptures]) =>
-      [...byCaptures.values()].map(({ captures, count, first, last }) => ({
-        signature: id,
-        captures,
-        count,
-        first,
-        last,
-      })),
-    );
     return {
       firstLine: this.firstLine,
       lineCount: this.lineCount,
       tail: this.tails.keep(this.tail),
       start: this.start,
       tallies: this.tallies.end(),
-      folds: folds.sort((a, b) => a.last.number - b.last.number || (a.signature < b.signature ? -1 : 1)),
-      overflowed: [...this.overflowed],
+      folds: this.folds.end(),
+      overflowed: [...this.folds.overflowed],
     };
   }
 
@@ -142,15 +103,14 @@ export class LogScan {
 
   /** `lines` ends with a line break. */
   private scan(lines: Buffer): void {
-    const latest = new Map<OpenFold, Hit>();
     let hit: Hit = { start: -1, end: -1, number: this.firstLine + this.lineCount - 1 };
-    let line: { raw: string; verdicts?: LineVerdicts; tried: (Signature | Meter)[] } | undefined;
+    let line: { raw: string; suspect?: SuspectLine; tried: (Signature | Meter)[] } | undefined;
     this.findStart(lines);
     this.prefilter.search(lines, (position, signature) => {
       if (!line || position > hit.end) {
         hit = lineAround(lines, position, hit);
         const raw = lines.toString('utf8', hit.start, Math.min(hit.end, hit.start + MAX_MATCHED_BYTES));
-        line = { raw, tried: [] };
+        line = { raw, suspect: undefined, tried: [] };
       }
       if (line.tried.includes(signature)) return;
       line.tried.push(signature);
@@ -158,12 +118,10 @@ export class LogScan {
         this.tallies.add(signature, line.raw, hit.number);
         return;
       }
-      line.verdicts ??= this.cache.verdictsOn(line.raw);
-      const match = line.verdicts.matchOf(signature, line.raw);
-      if (match) latest.set(this.count(signature, match, lines, hit), hit);
+      const match = (line.suspect ??= this.cache.lineOf(line.raw)).matchOf(signature);
+      if (match) this.folds.count(signature, match, hit);
     });
-    // Only now, because a line that repeats all the time would otherwise be copied every time.
-    for (const [fold, last] of latest) if (fold.last.number !== last.number) fold.last = this.keepLine(lines, last);
+    this.folds.settle((one) => this.keepLine(lines, one));
     this.lineCount = lineAround(lines, lines.length - 1, hit).number - this.firstLine + 1;
     this.tail = this.tails.extend(this.tail, lines);
   }
@@ -174,26 +132,6 @@ export class LogScan {
       this.start = stampOf(lines.toString('utf8', at, Math.min(end, at + MAX_MATCHED_BYTES)));
       at = end + 1;
     }
-  }
-
-  private count(signature: Signature, { captures, key }: Match, lines: Buffer, hit: Hit): OpenFold {
-    const byCaptures = this.folds.get(signature) ?? new Map<string, OpenFold>();
-    let fold = byCaptures.get(key);
-    if (!fold) {
-      if (byCaptures.size === MAX_FOLDS) this.dropStalest(signature, byCaptures);
-      const line = this.keepLine(lines, hit);
-      fold = { captures, count: 0, first: line, last: line, lastSeen: 0 };
-      this.folds.set(signature, byCaptures.set(key, fold));
-    }
-    fold.count++;
-    fold.lastSeen = hit.number;
-    return fold;
-  }
-
-  private dropStalest({ id }: Signature, byCaptures: Map<string, OpenFold>): void {
-    const [stalest] = [...byCaptures].reduce((a, b) => (b[1].lastSeen < a[1].lastSeen ? b : a));
-    byCaptures.delete(stalest);
-    this.overflowed.add(id);
   }
 
   /** Keeps the lines before, and none after: those may be in the next chunk, and a report must not depend on that. */

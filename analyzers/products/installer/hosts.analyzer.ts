@@ -12,7 +12,7 @@ import {
   type Finding,
 } from '../../../src/contract/index.ts';
 import { Kinds } from '../../../src/kube/kinds.ts';
-import { fingerprintOf } from '../../../src/messages/errors/causes.ts';
+import { fingerprintOf } from '../../../src/messages/errors/fingerprint.ts';
 import { fromField, fromLine, type LoggedMessage } from '../../../src/messages/message.ts';
 import { isAtEnd, matchesIn } from '../../../src/views/logs.ts';
 import { diagnose, IGNITION_FAULTS, meaningsOf } from './faults.ts';

@@ -49,11 +49,3 @@ function onlyWaits(text: string): boolean {
 
 /** As `statesCause`, less the errors that only point at whatever was called. */
 export const statesOwnCause = (text: string): boolean => statesCause(text) && !isConnectionError(classify(text)?.class);
-
-/** The same for errors that differ only in names, numbers and times. */
-export const fingerprintOf = (text: string): string =>
-  text
-    .slice(0, MAX_TEXT)
-    .split(/[\s"'`=,;:()[\]{}]+/)
-    .filter((word) => /^[A-Za-z]+\.?$/.test(word))
-    .join(' ');
