@@ -1,9 +1,10 @@
 import {
+  cached,
   groupBy,
   isSame,
   qualifiedName,
   uniqueBy,
-  objectKey,
+  ObjectMap,
   ref,
   type Evidence,
   type Field,
@@ -23,6 +24,8 @@ const FIRST_SEEN = ['firstTimestamp', 'deprecatedFirstTimestamp', 'eventTime'];
 
 /** Reads its fields only when asked: most events of a dump are about things that are fine. */
 class LazyEvent implements KubeEvent {
+  private lastSeen: Moment | undefined;
+
   constructor(
     readonly object: KubeObject,
     private readonly kinds: KindResolver,
@@ -94,7 +97,7 @@ class LazyEvent implements KubeEvent {
   }
 
   private get last(): Moment {
-    return this.firstOf(...LAST_SEEN, 'metadata.creationTimestamp');
+    return (this.lastSeen ??= this.firstOf(...LAST_SEEN, 'metadata.creationTimestamp'));
   }
 
   private firstOf(...paths: string[]): Field {
@@ -110,7 +113,8 @@ class LazyEvent implements KubeEvent {
 export class EventIndex {
   private readonly byNamespace: Map<string | undefined, LazyEvent[]>;
   private readonly bySubject = new Map<string | undefined, Map<string, KubeEvent[]>>();
-  private readonly answers = new Map<string, readonly KubeEvent[]>();
+  private readonly answers = new ObjectMap<readonly KubeEvent[]>();
+  private readonly filtered = new Map<string, readonly KubeEvent[]>();
   private byReason: Map<string, KubeEvent[]> | undefined;
 
   constructor(objects: readonly KubeObject[], kinds: KindResolver) {
@@ -124,26 +128,29 @@ export class EventIndex {
   }
 
   about(object: ObjectRef): readonly KubeEvent[] {
-    const key = objectKey(object);
-    const known = this.answers.get(key);
+    const known = this.answers.get(object);
     if (known) return known;
     // The API keeps an event in its subject's namespace. One about a global object may be anywhere.
     const namespaces = object.namespace ? new Set([object.namespace, 'default', undefined]) : this.byNamespace.keys();
     const named = [...namespaces].flatMap((namespace) => this.subjectsIn(namespace).get(object.name) ?? []);
     const events = oldestFirst(named.filter(({ about }) => isSame(about, object)));
-    this.answers.set(key, events);
+    this.answers.set(object, events);
     return events;
   }
 
-  filter({ namespace, reason }: { namespace?: string; reason?: string }): KubeEvent[] {
-    const all = () => [...this.byNamespace.values()].flat();
-    if (namespace === undefined)
-      return oldestFirst(
-        reason === undefined ? all() : ((this.byReason ??= groupBy(all(), (event) => event.reason)).get(reason) ?? []),
-      );
-    return oldestFirst(
-      (this.byNamespace.get(namespace) ?? []).filter((event) => reason === undefined || event.reason === reason),
+  filter({ namespace, reason }: { namespace?: string; reason?: string }): readonly KubeEvent[] {
+    return cached(this.filtered, JSON.stringify([namespace, reason]), () =>
+      oldestFirst(this.select(namespace, reason)),
     );
+  }
+
+  private select(namespace: string | undefined, reason: string | undefined): KubeEvent[] {
+    if (namespace !== undefined)
+      return (this.byNamespace.get(namespace) ?? []).filter((event) => reason === undefined || event.reason === reason);
+    const all = () => [...this.byNamespace.values()].flat();
+    return reason === undefined
+      ? all()
+      : ((this.byReason ??= groupBy(all(), (event) => event.reason)).get(reason) ?? []);
   }
 
   /** By the subject's name alone, which is all that most events ever have read. */

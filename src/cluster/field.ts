@@ -1,7 +1,9 @@
-import type { Citable, Evidence, Field } from '../contract/index.ts';
-import type { Shown } from '../documents/index.ts';
+import { isDefined, type Citable, type Evidence, type Field } from '../contract/index.ts';
+import { keysOf, type Shown } from '../documents/index.ts';
 import { ClockedMoment, instantOf, type Clock, type Instant } from './clock.ts';
-import { mergeItems, stillRelevant } from './layers.ts';
+import { itemsOf, mergeItems, stillRelevant } from './layers.ts';
+
+const UNSHOWN: readonly Shown[] = [];
 
 /** One place of an object, seen through its observations: the newest that says anything about it decides. */
 export class LayeredField extends ClockedMoment implements Field {
@@ -46,30 +48,32 @@ export class LayeredField extends ClockedMoment implements Field {
   }
 
   at(path: string): Field {
-    const [only, older] = this.layers;
-    if (!only || older) return keysOf(path).reduce<Field>((field, key) => field.key(key), this);
+    const only = this.layers[0];
+    if (!only || this.layers.length > 1) return keysOf(path).reduce<Field>((field, key) => field.key(key), this);
     // With one observation, as nearly always, the places on the way need no fields of their own.
     let place = only;
     for (const key of keysOf(path)) {
       const child = place.child(key);
-      if (!child) return new LayeredField([], this.clock, place);
+      if (!child) return new LayeredField(UNSHOWN, this.clock, place);
       place = child;
     }
     return this.below([place]);
   }
 
   key(key: string): Field {
-    if (this.layers.length > 1 && this.layers[0]?.shape === 'list') return this.items()[Number(key)] ?? this.below([]);
-    const children: Shown[] = [];
-    for (const layer of this.layers) {
-      const child = layer.child(key);
-      if (child) children.push(child);
+    const { layers } = this;
+    if (layers.length === 1) {
+      const child = layers[0]?.child(key);
+      return this.below(child ? [child] : UNSHOWN);
     }
-    return this.below(children);
+    if (layers[0]?.shape === 'list') return this.items()[Number(key)] ?? this.below(UNSHOWN);
+    return this.below(layers.map((layer) => layer.child(key)).filter(isDefined));
   }
 
   items(): Field[] {
-    if (this.layers[0]?.shape !== 'list') return [];
+    const [newest] = this.layers;
+    if (newest?.shape !== 'list') return [];
+    if (this.layers.length === 1) return itemsOf(newest).map((item) => this.below([item]));
     const lists = this.layers.filter((layer) => layer.shape === 'list');
     return mergeItems(lists).map((layers) => this.below(layers));
   }
@@ -121,16 +125,4 @@ export class LayeredField extends ClockedMoment implements Field {
   private below(layers: readonly Shown[]): Field {
     return new LayeredField(layers, this.clock, this);
   }
-}
-
-const MOST_PATHS = 4096;
-const splitPaths = new Map<string, readonly string[]>();
-
-/** The same few paths are asked of every object. */
-function keysOf(path: string): readonly string[] {
-  const known = splitPaths.get(path);
-  if (known) return known;
-  const keys = path.split('.');
-  if (splitPaths.size < MOST_PATHS) splitPaths.set(path, keys);
-  return keys;
 }

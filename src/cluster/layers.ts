@@ -1,3 +1,4 @@
+import { isDefined } from '../contract/index.ts';
 import type { Shown } from '../documents/index.ts';
 
 /** When one of these has changed, what stood beside it, such as a message, told of the former state. */
@@ -40,7 +41,11 @@ export function stillRelevant(layers: readonly Shown[]): Shown[] {
   return relevant;
 }
 
-const itemsOf = (list: Shown) => list.keys().flatMap((index) => list.child(index) ?? []);
+export const itemsOf = (list: Shown): Shown[] =>
+  list
+    .keys()
+    .map((index) => list.child(index))
+    .filter(isDefined);
 
 function keyOf(item: Shown): unknown {
   if (item.shape === 'scalar') return item.value;

@@ -22,6 +22,8 @@ const byStrength = (a: Listing, b: Listing) => compareText(b.confidence, a.confi
 export class Listings {
   private readonly byScope: Map<string, Listing[]>;
   private readonly absences: Map<string, Absence[]>;
+  /** Where each file shows for the last time that something does not exist. */
+  private readonly lastLines = new Map<Position['source'], number>();
 
   constructor(
     readonly all: readonly Listing[],
@@ -29,6 +31,8 @@ export class Listings {
   ) {
     this.byScope = groupBy(all, ({ kind, namespace }) => scopeKey(kind, namespace));
     this.absences = groupBy(absences, ({ object }) => objectKey(object));
+    for (const { source, line } of [...all, ...absences])
+      this.lastLines.set(source, Math.max(line, this.lastLines.get(source) ?? 0));
   }
 
   completeness(kind: GroupKind, namespace?: string): Proof | undefined {
@@ -51,6 +55,7 @@ export class Listings {
   /** For an object that was seen, when the same file goes on to show that it is gone. */
   disappearance({ object, source, line }: Observation): Proof | undefined {
     const isLater = (other: Position) => other.source === source && other.line > line;
+    if ((this.lastLines.get(source) ?? 0) <= line) return undefined;
     const notFound = this.absences.get(objectKey(object))?.find(isLater);
     if (notFound) return { confidence: 'proven', evidence: [notFound.evidence] };
     const listing = this.covering(object, object.namespace).find(isLater);

@@ -1,5 +1,6 @@
 import {
   append,
+  cached,
   compareText,
   groupBy,
   isDefined,
@@ -7,6 +8,7 @@ import {
   kindKey,
   listed,
   objectKey,
+  ObjectMap,
   ref,
   type CaptureTime,
   type Cluster,
@@ -49,7 +51,7 @@ export class ClusterModel implements Cluster {
   readonly logs: readonly KeptLog[];
   readonly listings: Listings;
   private readonly clock = new Clock();
-  private readonly objects = new Map<string, MergedObject>();
+  private readonly objects = new ObjectMap<MergedObject>();
   private readonly vanished = new Map<string, Proof & { lastSeen: KubeObject }>();
   private readonly byKind = new Map<string, MergedObject[]>();
   private readonly byNamespace = new Map<string, MergedObject[]>();
@@ -100,7 +102,7 @@ export class ClusterModel implements Cluster {
   }
 
   get(object: ObjectRef): MergedObject | undefined {
-    return this.objects.get(objectKey(object));
+    return this.objects.get(object);
   }
 
   lookup(wanted: ObjectRef): Presence {
@@ -126,20 +128,10 @@ export class ClusterModel implements Cluster {
   }
 
   having(path: string): readonly KubeObject[] {
-    const known = this.byPath.get(path);
-    if (known) return known;
-    const [section = '', ...rest] = path.split('.');
-    // Metadata is outlined already. Elsewhere a search of the text spares a parse.
-    const mayShow = ({ document, shown }: Observation) =>
-      section === 'metadata'
-        ? shown.child(section)?.child(rest[0] ?? '')?.shape !== 'nothing'
-        : (document?.text.includes(rest.at(-1) ?? section) ?? true);
-    const mayHave = ({ observations }: MergedObject) => observations.some(mayShow);
-    const objects = this.kinds().flatMap((kind) =>
-      this.list(kind).filter((object) => mayHave(object) && object.at(path).exists),
+    const others = () => this.kinds().filter((kind) => !isKind(kind, ...EVENT_KINDS));
+    return cached(this.byPath, path, () =>
+      others().flatMap((kind) => this.list(kind).filter((object) => object.at(path).exists)),
     );
-    this.byPath.set(path, objects);
-    return objects;
   }
 
   isDescribed(object: ObjectRef): boolean {
@@ -147,7 +139,9 @@ export class ClusterModel implements Cluster {
   }
 
   gone(): KubeObject[] {
-    return [...this.vanished.values()].map(({ lastSeen }) => lastSeen).sort(byName);
+    return [...this.vanished.values()]
+      .map(({ lastSeen }) => lastSeen)
+      .sort((a, b) => byName(a, b) || compareText(kindKey(a), kindKey(b)));
   }
 
   kinds(): KindInfo[] {
@@ -204,17 +198,19 @@ export class ClusterModel implements Cluster {
   }
 
   private indexObjects(): void {
-    for (const [key, observations] of groupBy(this.records.observations, ({ object }) => objectKey(object))) {
-      const [newest, ...older] = observations.length > 1 ? byRecency(observations) : observations;
-      if (!newest) continue;
-      const object = new MergedObject([newest, ...older], this.clock);
-      const proof = this.listings.disappearance(newest);
-      if (proof) this.vanished.set(key, { ...proof, lastSeen: object });
-      else this.objects.set(key, object);
+    const sightings = new ObjectMap<Observation[]>();
+    for (const observation of this.records.observations) append(sightings, observation.object, observation);
+    for (const seen of sightings.values()) {
+      const observations = (seen.length > 1 ? byRecency(seen) : seen) as [Observation, ...Observation[]];
+      const object = new MergedObject(observations, this.clock);
+      const proof = this.listings.disappearance(observations[0]);
+      if (proof) this.vanished.set(objectKey(object), { ...proof, lastSeen: object });
+      else this.objects.set(object, object);
     }
-    for (const object of [...this.objects.values()].sort(byName)) {
-      append(this.byKind, kindKey(object), object);
-      if (object.namespace) append(this.byNamespace, `${kindKey(object)}/${object.namespace}`, object);
+    for (const [kind, objects] of groupBy(this.objects.values(), kindKey)) {
+      this.byKind.set(kind, objects.sort(byName));
+      for (const [namespace, own] of groupBy(objects, (object) => object.namespace))
+        if (namespace) this.byNamespace.set(`${kind}/${namespace}`, own);
     }
   }
 }

@@ -37,6 +37,43 @@ export class Nothing implements Shown {
   }
 }
 
+/** A value that many places show alike, as one of them does. */
+export class Requoted implements Shown {
+  constructor(
+    private readonly shared: Shown,
+    private readonly place: Citable,
+  ) {}
+
+  get shape() {
+    return this.shared.shape;
+  }
+
+  get closed() {
+    return this.shared.closed;
+  }
+
+  get complete() {
+    return this.shared.complete;
+  }
+
+  get value() {
+    return this.shared.value;
+  }
+
+  keys() {
+    return this.shared.keys();
+  }
+
+  child(key: string): Shown | undefined {
+    const child = this.shared.child(key);
+    return child && new Requoted(child, this.place);
+  }
+
+  cite(focus?: string) {
+    return this.place.cite(focus);
+  }
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -50,4 +87,16 @@ export function shapeOf(value: unknown): Shown['shape'] {
 /** Stands for a timestamp that was printed as an age. */
 export class Ago {
   constructor(readonly milliseconds: number) {}
+}
+
+const MOST_PATHS = 4096;
+const splitPaths = new Map<string, readonly string[]>();
+
+/** Of a dotted path. The same few are asked of every object. */
+export function keysOf(path: string): readonly string[] {
+  const known = splitPaths.get(path);
+  if (known) return known;
+  const keys = path.split('.');
+  if (splitPaths.size < MOST_PATHS) splitPaths.set(path, keys);
+  return keys;
 }

@@ -1,10 +1,10 @@
 import type { Citable, Evidence } from '../contract/index.ts';
-import { Nothing, shapeOf, type Shown } from './shown.ts';
+import { keysOf, Nothing, shapeOf, type Shown } from './shown.ts';
 
 /** Dotted, or as a list where a key has dots of its own. */
 type Path = string | readonly string[];
 
-const keysOf = (path: Path) => (typeof path === 'string' ? path.split('.') : path);
+const stepsOf = (path: Path) => (typeof path === 'string' ? keysOf(path) : path);
 
 /** Children are kept in plain objects, which take a third of a Map's memory, and have no inherited keys. */
 const NO_CHILDREN = Object.create(null) as Record<string, Shown>;
@@ -21,7 +21,7 @@ export class Sketch implements Shown {
 
   /** The sketch at `path`, made if need be. What is made quotes `place`, or else what this sketch quotes. */
   at(path: Path, place?: Citable): Sketch {
-    const node = keysOf(path).reduce<Sketch>((parent, key) => parent.own(key, place ?? this.place), this);
+    const node = stepsOf(path).reduce<Sketch>((parent, key) => parent.own(key, place ?? this.place), this);
     node.place = place ?? node.place;
     return node;
   }
@@ -41,7 +41,7 @@ export class Sketch implements Shown {
   /** There is nothing at those of these paths that have not been drawn. */
   lacks(...paths: string[]): this {
     for (const path of paths) {
-      const drawn = keysOf(path).reduce<Shown | undefined>((parent, key) => parent?.child(key), this);
+      const drawn = stepsOf(path).reduce<Shown | undefined>((parent, key) => parent?.child(key), this);
       if (!drawn) this.set(path, null);
     }
     return this;
@@ -49,7 +49,7 @@ export class Sketch implements Shown {
 
   /** Puts a part of a document at `path`. */
   graft(path: Path, part: Shown): this {
-    const keys = keysOf(path);
+    const keys = stepsOf(path);
     this.at(keys.slice(0, -1), part).put(keys.at(-1) ?? '', part);
     return this;
   }

@@ -20,6 +20,8 @@ export interface Passage {
   readonly text: string;
   /** The file's line on which `text` starts. */
   readonly line: number;
+  /** The start of a line at or before what is quoted, which spares counting from the top of a long text. */
+  readonly landmark?: { readonly at: number; readonly line: number };
   /** What is secret for where it stands, whatever it looks like. */
   readonly masks?: () => readonly Mask[];
   /** The one command, with its output, to which the lines around a quotation are confined. */
@@ -41,13 +43,13 @@ export class SourceFile {
 
   /** Masks first and cuts afterwards: half a credential is no longer recognised. */
   quote(passage: Passage, span: Span, focus = ''): Evidence {
-    const { text } = passage;
+    const { text, landmark = { at: 0, line: passage.line } } = passage;
     const { start, end } = quotable(text, span, focus);
     const around = { start: Math.max(0, start - SURROUNDINGS), end: Math.min(text.length, end + SURROUNDINGS) };
     const masks = this.masksIn(passage, around);
     const masked = (from: number, to: number) => printable(applyMasks(text, masks, from, to));
 
-    const line = passage.line + countLineBreaks(text, 0, start);
+    const line = landmark.line + countLineBreaks(text, landmark.at, start);
     const isCut = text.slice(end, span.end).trim() !== '';
     const quoted = excerpt(fold(masked(start, end)) + (isCut ? '…' : ''), fold(focus));
 

@@ -38,7 +38,8 @@ function readPart(bytes: Buffer, context: DocumentContext, line: number, { isCut
   const { items, end, endLine } = readItems(bytes, first, context, line + countNewlines(bytes, 0, first));
   const before = { text: bytes.toString('utf8', 0, opening), line };
   const after = { text: bytes.toString('utf8', end), line: endLine };
-  const parsed = isBareList ? {} : new Document(context, { text: before.text + after.text, line }).parseWhole();
+  const around = isBareList ? undefined : new Document(context, { text: before.text + after.text, line }).root;
+  const parsed = around?.complete && around.value;
   const envelope = isRecord(parsed) ? parsed : {};
   // Keys are sorted, so `kind` follows the items and is lost with any of them.
   const isClosed = isBareList

@@ -10,15 +10,17 @@ const END = '-----END CERTIFICATE-----';
 const MAX_CERTIFICATES = 200;
 
 /** The certificates of a base64-encoded PEM bundle, as Secrets and `caBundle` hold it. Unreadable ones are left out. */
-export function parseBundle(base64: string): X509Certificate[] {
+export function parseBundle(base64: string, most = MAX_CERTIFICATES): X509Certificate[] {
   const blocks = Buffer.from(base64, 'base64').toString('latin1').split(END, MAX_CERTIFICATES).slice(0, -1);
-  return blocks.flatMap((block) => {
+  const certificates: X509Certificate[] = [];
+  for (const block of blocks) {
     try {
-      return new X509Certificate(`${block.trimStart()}${END}\n`);
+      if (certificates.push(new X509Certificate(`${block.trimStart()}${END}\n`)) === most) break;
     } catch {
-      return [];
+      continue;
     }
-  });
+  }
+  return certificates;
 }
 
 export const validityOf = ({ validFrom, validTo }: X509Certificate): Validity => ({

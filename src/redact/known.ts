@@ -21,6 +21,8 @@ const roll = (hash: number, code: number) => ((hash << 4) ^ code) & 0xffff;
 /** Credentials that have been seen, to be masked where nothing around them says what they are. */
 export class KnownValues {
   private readonly byEnding = new Map<number, Map<string, string>>();
+  /** Which endings there are, which spares a look into the map for every character. */
+  private readonly hasEnding = new Uint8Array(0x10000);
   private readonly names = new Set<string>();
 
   /** For a value that a rule has masked. Only a password may be a plain word. */
@@ -50,18 +52,19 @@ export class KnownValues {
     return this.names.has(value);
   }
 
-  *find(text: string): Iterable<Mask> {
-    if (this.byEnding.size === 0) return;
+  find(text: string): Mask[] {
+    const masks: Mask[] = [];
+    if (this.byEnding.size === 0) return masks;
     for (let end = 1, hash = 0; end <= text.length; end++) {
       hash = roll(hash, text.charCodeAt(end - 1));
-      const values = this.byEnding.get(hash);
-      if (!values) continue;
-      for (const [value, kind] of values) {
+      if (this.hasEnding[hash] === 0) continue;
+      for (const [value, kind] of this.byEnding.get(hash) ?? []) {
         const start = end - value.length;
         if (text.endsWith(value, end) && !this.names.has(value) && !isPartOfName(text, start, end))
-          yield { kind, start, end };
+          masks.push({ kind, start, end });
       }
     }
+    return masks;
   }
 
   private keep(kind: string, value: string): void {
@@ -71,6 +74,7 @@ export class KnownValues {
     // A copy, since a slice would hold on to the whole text that it came from.
     if (!values.has(value) && values.size < MAX_PER_ENDING) values.set(structuredClone(value), kind);
     this.byEnding.set(hash, values);
+    this.hasEnding[hash] = 1;
   }
 }
 

@@ -2,7 +2,7 @@ import { ASSIGNMENTS } from './assignments.ts';
 import { BLOCKS } from './blocks.ts';
 import { COMMANDS } from './commands.ts';
 import { OPAQUE } from './encodings.ts';
-import { keysIn, type KeyRule } from './keys.ts';
+import { keysIn, type Key, type KeyRule } from './keys.ts';
 import { KnownValues } from './known.ts';
 import { throughEscapes, withoutStamps } from './layers.ts';
 import { listedValues } from './lists.ts';
@@ -32,23 +32,25 @@ const LIKELY_SETTING =
   /(?:(?:PASS|PWD|SECRET|TOKEN|KEY)\w{0,40}(?:",\s+"value":|\r?\n +value:|=|"?:)|(?:[pP]assw(?:or)?d|[tT]oken|[aA]pi.?[kK]ey)\\?"? ?[=:]) {0,40}\\?["']?[^\s"'/{$<\\]{6,40}|:\/\/[\w.-]{0,40}:[^\s/@]{6,100}@/g;
 const MAX_NOTICED = 10_000;
 
+function masksBy(rules: readonly KeyRule[], text: string, keys: readonly Key[]): Mask[] {
+  const masks: Mask[] = [];
+  for (const rule of rules) for (const mask of rule(text, keys)) masks.push(mask);
+  return masks;
+}
+
 export function createRedactor(siteRules: readonly Rule[] = []): Redactor {
   const known = new KnownValues();
   const noticed = new Set<string>();
-  const builtIn = withoutStamps(function* (text) {
+  const builtIn = withoutStamps((text) => {
     const keys = keysIn(text);
-    const masks = RULES.flatMap((rule) => [...rule(text, keys)]);
-    const guesses = GUESSES.flatMap((rule) => [...rule(text, keys)]).filter(
-      ({ start, end }) => !known.isName(text.slice(start, end)),
-    );
+    const masks = masksBy(RULES, text, keys);
+    const guesses = masksBy(GUESSES, text, keys).filter(({ start, end }) => !known.isName(text.slice(start, end)));
     for (const { kind, start, end } of masks) if (kind !== 'file-contents') known.add(kind, text.slice(start, end));
     for (const { kind, start, end } of guesses) known.addGuess(kind, text.slice(start, end));
-    yield* masks;
-    yield* guesses;
-    yield* known.find(text);
-    for (const rule of OPAQUE) yield* rule(text);
+    return masks.concat(guesses, known.find(text), masksBy(OPAQUE, text, keys));
   });
-  const findAll = throughEscapes((text) => [builtIn, ...siteRules].flatMap((rule) => [...rule(text)]));
+  const rules = [builtIn, ...siteRules];
+  const findAll = throughEscapes((text) => masksBy(rules, text, []));
   const findKnown = throughEscapes((text) => known.find(text));
   const find = (text: string) => merge([...findAll(text)]).filter((mask) => !isMaskedAlready(text, mask));
   return {

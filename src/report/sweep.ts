@@ -1,4 +1,4 @@
-import { compareText, type Report } from '../contract/index.ts';
+import { cached, compareText, type Report } from '../contract/index.ts';
 import { printable, redact, type Redactor } from '../redact/index.ts';
 
 /** Fields with a fixed vocabulary or shape. Nothing from a dump gets into them, and a mask would break the schema. */
@@ -11,14 +11,12 @@ const SCOPES = new Set(['complete', 'likelyComplete']);
 export function mapText(report: Report, change: (text: string) => string): Report {
   const known = new Map<string, string>();
   function visit(value: unknown, key: string): unknown {
-    if (typeof value === 'string') {
-      if (FIXED.has(key) || (SCOPES.has(key) && value === 'all')) return value;
-      const changed = known.get(value) ?? change(value);
-      known.set(value, changed);
-      return changed;
-    }
+    if (typeof value === 'string')
+      return FIXED.has(key) || (SCOPES.has(key) && value === 'all') ? value : cached(known, value, change);
     if (Array.isArray(value))
-      return key === 'lines' ? change(value.join('\n')).split('\n') : value.map((item) => visit(item, ''));
+      return key === 'lines'
+        ? cached(known, value.join('\n'), change).split('\n')
+        : value.map((item) => visit(item, ''));
     if (typeof value !== 'object' || value === null) return value;
     const fields = Object.entries(value).map(([name, field]) => [printable(name), visit(field, name)] as const);
     return withoutStrayFocus(Object.fromEntries(fields));
@@ -28,15 +26,22 @@ export function mapText(report: Report, change: (text: string) => string): Repor
 
 /** A focus may be part of a name or credential that was recognised only in the whole quotation. */
 function withoutStrayFocus(record: Record<string, unknown>): Record<string, unknown> {
-  const { focus, ...rest } = record;
-  const { quote } = rest;
-  return typeof focus === 'string' && typeof quote === 'string' && !quote.includes(focus) ? rest : record;
+  const { focus, quote } = record;
+  if (typeof focus === 'string' && typeof quote === 'string' && !quote.includes(focus)) delete record.focus;
+  return record;
 }
 
 /** Masks what no quotation has masked yet, so that no analyzer can forget, and counts the masks. */
 export function sweepReport(report: Report, redactor: Redactor): Report {
-  // In this order, since a colour code in the middle of a credential would hide it.
-  const sweep = (text: string) => redact(printable(text), redactor);
+  const untouched = new Set<string>();
+  function sweep(text: string): string {
+    // What no rule minded before can only have turned out to be a value that was learnt since.
+    if (untouched.has(text) && redactor.findKnown?.(text).length === 0) return text;
+    // In this order, since a colour code in the middle of a credential would hide it.
+    const swept = redact(printable(text), redactor);
+    if (swept === text) untouched.add(text);
+    return swept;
+  }
   // Twice, since a value may stand bare before the text that shows it to be a credential.
   const swept = mapText(mapText(report, sweep), sweep);
   const masked = new Map<string, number>();

@@ -11,6 +11,7 @@ import {
 import { parseBundle, validityOf, type Validity } from '../kube/certificates.ts';
 import { Kinds } from '../kube/kinds.ts';
 import { backendsOf } from './services.ts';
+import { perObject } from './view.ts';
 
 export const Certificate = { group: 'cert-manager.io', kind: 'Certificate' };
 
@@ -31,7 +32,7 @@ export interface Lifetime extends Validity {
  * The validity of a Secret's certificate: from OpenShift's annotations, the certificate itself, or cert-manager's
  * Certificate.
  */
-export function lifetimeOf(cluster: Cluster, secret: ObjectRef): Lifetime | undefined {
+export const lifetimeOf = perObject((cluster, secret): Lifetime | undefined => {
   const between = (from: Field | undefined, to: Field | undefined) => {
     const [notBefore, notAfter] = [from?.time(), to?.time()];
     return to && notBefore !== undefined && notAfter !== undefined ? { notBefore, notAfter, evidence: to } : undefined;
@@ -40,11 +41,11 @@ export function lifetimeOf(cluster: Cluster, secret: ObjectRef): Lifetime | unde
   const noted = (bound: string) => object?.annotation(`auth.openshift.io/certificate-not-${bound}`);
   const annotated = between(noted('before'), noted('after'));
   if (annotated) return annotated;
-  const [leaf] = object ? chainIn(object) : [];
+  const [leaf] = parseBundle(object?.at('data').key('tls.crt').string() ?? '', 1);
   if (object && leaf) return { ...validityOf(leaf), evidence: object };
   const status = issuerOf(cluster, secret)?.at('status');
   return between(status?.key('notBefore'), status?.key('notAfter'));
-}
+});
 
 /** The lifetime, if it had ended by the time of the capture. */
 export function expiryOf(cluster: Cluster, secret: ObjectRef): Lifetime | undefined {

@@ -4,6 +4,7 @@ import {
   isKind,
   isSame,
   objectKey,
+  ObjectMap,
   ref,
   refOf,
   type Citable,
@@ -89,7 +90,7 @@ function guessOwner(cluster: Cluster, child: ObjectRef): ObjectRef | undefined {
   const seen = (kind: GroupKind, name: string | undefined) =>
     name ? cluster.get(ref(kind, name, child.namespace)) : undefined;
   const named = (kind: GroupKind, name: string): ObjectRef =>
-    refOf({ ...ref(kind, name, child.namespace), ...(!seen(kind, name) && { inferred: true }) });
+    Object.assign(ref(kind, name, child.namespace), !seen(kind, name) && { inferred: true });
 
   if (isKind(child, Kinds.ReplicaSet)) {
     const deployment = deploymentNameOf(child.name);
@@ -111,16 +112,22 @@ function guessOwner(cluster: Cluster, child: ObjectRef): ObjectRef | undefined {
 }
 
 /** The controller, its controller and so on up. */
-export const ancestorsOf = perObject(traceAncestors);
+export function ancestorsOf(cluster: Cluster, child: ObjectRef): readonly ObjectRef[] {
+  const owner = ownersOf(cluster, child)[0]?.object;
+  const line = owner ? [owner, ...lineAbove(cluster, owner)] : [];
+  const loop = line.findIndex((one) => isSame(one, child));
+  return loop < 0 ? line : line.slice(0, loop);
+}
 
-function traceAncestors(cluster: Cluster, child: ObjectRef): readonly ObjectRef[] {
-  const line = [child];
+/** Kept for owners only, whose replicas all share it. */
+const lineAbove = perObject((cluster, start): readonly ObjectRef[] => {
+  const line = [start];
   for (const member of line) {
     const owner = ownersOf(cluster, member)[0]?.object;
     if (owner && !line.some((other) => isSame(other, owner))) line.push(owner);
   }
   return line.slice(1);
-}
+});
 
 const WORKLOADS = [
   Kinds.Deployment,
@@ -144,16 +151,16 @@ export function workloadOf(cluster: Cluster, pod: ObjectRef): ObjectRef {
 }
 
 const childrenByOwner = view((cluster) => {
-  const children = new Map<string, KubeObject[]>();
+  const children = new ObjectMap<KubeObject[]>();
   const guessable = [Kinds.Pod, Kinds.ReplicaSet, Kinds.Job].flatMap((kind) => cluster.list(kind));
   for (const child of new Set([...guessable, ...cluster.having('metadata.ownerReferences')])) {
-    for (const owner of ownersOf(cluster, child)) append(children, objectKey(owner.object), child);
+    for (const owner of ownersOf(cluster, child)) append(children, owner.object, child);
   }
   return children;
 });
 
 export const childrenOf = (cluster: Cluster, owner: ObjectRef): readonly KubeObject[] =>
-  childrenByOwner(cluster).get(objectKey(owner)) ?? [];
+  childrenByOwner(cluster).get(owner) ?? [];
 
 /** The `subject` of a fault in a pod: its workload, or failing that the stem of its name, which its replicas share. */
 export function subjectOf(cluster: Cluster, pod: ObjectRef): string {

@@ -2,6 +2,7 @@ import { counted, problem, type Claim, type KubeObject, type Problem, type State
 import { conditionOf } from './conditions.ts';
 import { containersOf, isReady, isTerminating, nodeNameOf, type Container } from './pods.ts';
 import { hasDied, isBetweenCrashes, restartsOf } from './restarts.ts';
+import { once } from './view.ts';
 
 /** One way in which a pod does not work. */
 export interface PodTrouble extends Claim {
@@ -27,14 +28,8 @@ export function containerLabel(container: Container | undefined): string {
 export const isInitStep = ({ isInit, spec }: Container): boolean =>
   isInit && spec.key('restartPolicy').string() !== 'Always';
 
-const known = new WeakMap<KubeObject, PodTrouble[]>();
-
 /** Why a pod does not serve at capture time, however briefly that has been so. Empty for one that works or has finished well. */
-export function troublesOf(pod: KubeObject): PodTrouble[] {
-  const troubles = known.get(pod) ?? findTroubles(pod);
-  known.set(pod, troubles);
-  return troubles;
-}
+export const troublesOf = once(findTroubles);
 
 /** Adds the status that people know these pods by, and search for: "… is down (CrashLoopBackOff)". */
 export function withPodStatus(title: string, pods: readonly KubeObject[]): string {

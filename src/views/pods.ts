@@ -2,7 +2,7 @@ import {
   append,
   groupBy,
   isKind,
-  objectKey,
+  ObjectMap,
   type Cluster,
   type Field,
   type KubeObject,
@@ -40,53 +40,60 @@ export interface Container {
   readonly status: Field;
 }
 
-/** Init containers first. */
-export function containersOf(pod: KubeObject): Container[] {
-  const read = (specPath: string, statusPath: string, isInit: boolean): Container[] => {
-    const statuses = pod.at(statusPath).items();
-    const nameOf = (item: Field) => item.key('name').string();
-    const beyond = (path: string) => pod.at(path).key('-');
-    if (statuses.length === 0)
-      return pod
-        .at(specPath)
-        .items()
-        .map((spec) => ({ name: nameOf(spec), isInit, spec, status: beyond(statusPath) }));
-    return statuses.map((status) => ({
-      name: nameOf(status),
-      isInit,
-      status,
-      // Only on demand: specs are the bulk of a pod, and a healthy one needs none of them parsed.
-      get spec() {
-        return (
-          pod
-            .at(specPath)
-            .items()
-            .find((spec) => nameOf(spec) === nameOf(status)) ?? beyond(specPath)
-        );
-      },
-    }));
-  };
-  return [
-    ...read('spec.initContainers', 'status.initContainerStatuses', true),
-    ...read('spec.containers', 'status.containerStatuses', false),
-  ];
+const nameIn = (item: Field) => item.key('name').string();
+
+/** A field that is absent if the list is known to its end, and otherwise unknown. */
+const beyond = (list: Field) => list.key('-');
+
+class ReportedContainer implements Container {
+  readonly name: string | undefined;
+
+  constructor(
+    private readonly pod: KubeObject,
+    readonly isInit: boolean,
+    readonly status: Field,
+  ) {
+    this.name = nameIn(status);
+  }
+
+  /** Only on demand: specs are the bulk of a pod, and a healthy one needs none of them parsed. */
+  get spec(): Field {
+    const specs = specsOf(this.pod, this.isInit);
+    return specs.items().find((spec) => nameIn(spec) === this.name) ?? beyond(specs);
+  }
 }
+
+const specsOf = (pod: KubeObject, isInit: boolean) => pod.at(isInit ? 'spec.initContainers' : 'spec.containers');
+
+function readContainers(pod: KubeObject, isInit: boolean): Container[] {
+  const statuses = pod.at(isInit ? 'status.initContainerStatuses' : 'status.containerStatuses');
+  const reported = statuses.items().map((status) => new ReportedContainer(pod, isInit, status));
+  if (reported.length > 0) return reported;
+  return specsOf(pod, isInit)
+    .items()
+    .map((spec) => ({ name: nameIn(spec), isInit, spec, status: beyond(statuses) }));
+}
+
+/** Init containers first. */
+export const containersOf = (pod: KubeObject): Container[] => [
+  ...readContainers(pod, true),
+  ...readContainers(pod, false),
+];
 
 const podsByNode = view((cluster) => groupBy(cluster.list(Kinds.Pod), nodeNameOf));
 
 export const podsOn = (cluster: Cluster, node: string): readonly KubeObject[] => podsByNode(cluster).get(node) ?? [];
 
 const podsByAncestor = view((cluster) => {
-  const pods = new Map<string, KubeObject[]>();
-  for (const pod of cluster.list(Kinds.Pod))
-    for (const owner of ancestorsOf(cluster, pod)) append(pods, objectKey(owner), pod);
+  const pods = new ObjectMap<KubeObject[]>();
+  for (const pod of cluster.list(Kinds.Pod)) for (const owner of ancestorsOf(cluster, pod)) append(pods, owner, pod);
   return pods;
 });
 
 /** The pods that descend from an owner, however deep. A pod's are itself. */
 export function podsOf(cluster: Cluster, owner: ObjectRef): readonly KubeObject[] {
   const itself = isKind(owner, Kinds.Pod) ? cluster.get(owner) : undefined;
-  return itself ? [itself] : (podsByAncestor(cluster).get(objectKey(owner)) ?? []);
+  return itself ? [itself] : (podsByAncestor(cluster).get(owner) ?? []);
 }
 
 /** The pods that are known to match. */

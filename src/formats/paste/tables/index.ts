@@ -191,7 +191,7 @@ function objectOfRow({ line, cells, columns }: Row, kind: KindInfo, printer: Pri
 /** Whatever a selector let through has what the selector asks for. */
 function setSelected(object: Sketch, { flags }: Call): void {
   const equalities = (flag: string) =>
-    (flags.get(flag) ?? '').split(',').flatMap((term) => {
+    (flags.get(flag)?.split(',') ?? []).flatMap((term) => {
       const [, key, value] = /^([\w./-]+)==?([\w.-]*)$/.exec(term) ?? [];
       return key ? [[key, value] as const] : [];
     });

@@ -55,7 +55,9 @@ export class Transcript extends SourceFile {
       start: this.spans[own - 1]?.start ?? 0,
       end: next ? (this.spans[next - 1]?.start ?? 0) : this.text.length,
     };
-    return super.quote({ text: this.text, line: 1, masks: () => this.concealed, output }, span, focus);
+    const lineStart = this.spans[line.number - 1]?.start;
+    const landmark = lineStart === undefined ? undefined : { at: lineStart, line: line.number };
+    return super.quote({ text: this.text, line: 1, landmark, masks: () => this.concealed, output }, span, focus);
   }
 
   /** Says, in order, where each command starts. The lines around a quotation do not reach into another's output. */
