@@ -1,5 +1,5 @@
 import type { Evidence, Level, Log, LogLine, LogMatch, LogOrigin, Moment, Tally } from '../contract/index.ts';
-import { countLineBreaks, endOfLine, type SourceFile } from '../documents/index.ts';
+import { countLineBreaks, endOfLine, type Passage, type SourceFile, type Span } from '../documents/index.ts';
 import { foldContinuations, lineLevel, lineText, lineTime, timeOfStamp, type KeptLine } from '../scan/index.ts';
 import { ClockedMoment, type Clock, type Instant } from './clock.ts';
 import type { LogRecord } from './records.ts';
@@ -11,10 +11,26 @@ const AUDIT_BODY = /,"(?:request|response)Object":/;
 
 /** A line with none around it. */
 const alone = (text: string, number: number): KeptLine => ({
-  passage: { text, line: number },
-  span: { start: 0, end: text.length },
   number,
+  raw: text,
+  place: () => ({ passage: { text, line: number }, span: { start: 0, end: text.length } }),
 });
+
+class TailLine implements KeptLine {
+  constructor(
+    private readonly passage: Passage,
+    private readonly span: Span,
+    readonly number: number,
+  ) {}
+
+  get raw(): string {
+    return this.passage.text.slice(this.span.start, this.span.end);
+  }
+
+  place() {
+    return { passage: this.passage, span: this.span };
+  }
+}
 
 class KeptLogLine extends ClockedMoment implements LogLine {
   readonly number: number;
@@ -31,7 +47,7 @@ class KeptLogLine extends ClockedMoment implements LogLine {
   }
 
   get text(): string {
-    return (this.cleaned ??= lineText(this.raw));
+    return (this.cleaned ??= lineText(this.kept.raw));
   }
 
   get level(): Level | undefined {
@@ -41,19 +57,15 @@ class KeptLogLine extends ClockedMoment implements LogLine {
   cite(focus?: string): Evidence {
     const time = this.time();
     // The bodies in an audit log hold whole objects, Secrets and tokens among them.
-    const { passage, span } = AUDIT_ENTRY.test(this.raw)
-      ? alone(this.raw.split(AUDIT_BODY, 1).join(), this.number)
-      : this.kept;
+    const { raw } = this.kept;
+    const shown = AUDIT_ENTRY.test(raw) ? alone(raw.split(AUDIT_BODY, 1).join(), this.number) : this.kept;
+    const { passage, span } = shown.place();
     const evidence = this.source.quote(passage, span, focus);
     return { ...evidence, ...(time !== undefined && { time: new Date(time).toISOString() }), fromLog: true };
   }
 
   protected instant(): Instant {
-    return lineTime(this.raw, this.clock.now);
-  }
-
-  private get raw(): string {
-    return this.kept.passage.text.slice(this.kept.span.start, this.kept.span.end);
+    return lineTime(this.kept.raw, this.clock.now);
   }
 }
 
@@ -124,7 +136,7 @@ export class KeptLog implements Log {
     for (let start = 0, number = passage.line; start < text.length; number++) {
       const span = { start, end: endOfLine(text, start) };
       if (text.slice(start, span.end).trim())
-        lines.push(new KeptLogLine({ passage, span, number }, source, this.clock));
+        lines.push(new KeptLogLine(new TailLine(passage, span, number), source, this.clock));
       start = span.end + 1;
     }
     return lines;

@@ -57,8 +57,8 @@ const SELF_CONTAINED = new Set([...collectors, looseDocuments].map(({ name }) =>
 
 const STAMP = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d/m;
 
-const isFolder = (input: Input) =>
-  typeof input === 'string' && statSync(input, { throwIfNoEntry: false })?.isDirectory();
+export const isFolder = (input: Input): boolean =>
+  typeof input === 'string' && statSync(input, { throwIfNoEntry: false })?.isDirectory() === true;
 
 /** Reads more, and in the end everything, until the part is sure to give the same answer as the whole. */
 export async function skim(

@@ -1,5 +1,5 @@
-import { closeSync, constants, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { closeSync, constants, openSync, readdirSync, readSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { join, sep } from 'node:path';
 import { CHUNK } from './byte-reader.ts';
 import { Damage, messageOf, type InputVisitor, type Member } from './file.ts';
 
@@ -38,33 +38,27 @@ export function fileOnDisk(name: string, location: string, size: number, flags =
 }
 
 /** The regular files below a folder, in the order of their paths. No link is followed. */
-export async function listFolder(folder: string, visitor: InputVisitor): Promise<Member[]> {
-  const { default: glob } = await import('fast-glob');
+export function listFolder(folder: string, visitor: InputVisitor): Member[] {
   const root = realpathSync(folder);
-  const readFolder = (...args: Parameters<typeof readdirSync>) => {
+  const entries: { path: string; location: string; entry: Dirent }[] = [];
+  const pending = [{ path: '', location: root }];
+  for (const parent of pending) {
     try {
-      return readdirSync(...args);
+      for (const entry of readdirSync(parent.location, { withFileTypes: true })) {
+        const path = (parent.path && `${parent.path}/`) + entry.name;
+        const location = parent.location + sep + entry.name;
+        if (!entry.isDirectory()) entries.push({ path, location, entry });
+        else if (entry.name !== '.git') pending.push({ path, location });
+      }
     } catch (error) {
-      const path = relative(root, String(args[0])).replaceAll(sep, '/');
-      visitor.damage(path || '.', `The folder ${whyUnreadable(error)}.`, 'rest');
-      return [];
+      visitor.damage(parent.path || '.', `The folder ${whyUnreadable(error)}.`, 'rest');
     }
-  };
-  const entries = glob.sync('**', {
-    cwd: root,
-    dot: true,
-    onlyFiles: false,
-    objectMode: true,
-    followSymbolicLinks: false,
-    ignore: ['**/.git/**'],
-    fs: { readdirSync: readFolder as typeof readdirSync },
-  });
+  }
 
   const files: Member[] = [];
-  for (const { path, dirent } of entries.sort((a, b) => (a.path < b.path ? -1 : 1))) {
-    const location = join(root, path);
-    if (dirent.isFile()) files.push(fileOnDisk(path, location, sizeOf(location), constants.O_NOFOLLOW));
-    else if (dirent.isSymbolicLink() && leadsOut(location, root))
+  for (const { path, location, entry } of entries.sort((a, b) => (a.path < b.path ? -1 : 1))) {
+    if (entry.isFile()) files.push(fileOnDisk(path, location, sizeOf(location), constants.O_NOFOLLOW));
+    else if (entry.isSymbolicLink() && leadsOut(location, root))
       visitor.unreadable(path, 'It is a link that leads out of the input, and was not followed.');
   }
   return files;

@@ -37,7 +37,7 @@ export async function readInput(
 ): Promise<number> {
   const budget = new Budget(nameOfInput(input), options);
   const unpacker = new Unpacker(visitor, budget);
-  const found = await contentOf(input, visitor, options.signal);
+  const found = contentOf(input, visitor, options.signal);
   const rest = laterParts.map((path) => fileOnDisk(path, path, statOf(path).size));
   const content = Array.isArray(found) ? await joinParts(found) : concatenated(found, rest);
   budget.expect(Array.isArray(content) ? content.reduce((sum, { size = 0 }) => sum + size, 0) : content.size);
@@ -46,7 +46,7 @@ export async function readInput(
   return budget.unpacked;
 }
 
-async function contentOf(input: Input, visitor: InputVisitor, signal?: AbortSignal): Promise<Member | Member[]> {
+function contentOf(input: Input, visitor: InputVisitor, signal?: AbortSignal): Member | Member[] {
   if (typeof input !== 'string') return Object.entries(input.files).map(([name, content]) => inMemory(name, content));
   const name = nameOfInput(input);
   if (input === '-') return { name, open: () => fromPipe(process.stdin, signal) };

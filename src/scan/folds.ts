@@ -1,21 +1,9 @@
 import type { Signature } from '../contract/index.ts';
-import type { Passage, Span } from '../documents/index.ts';
+import type { Hit, KeptLine } from './kept-line.ts';
 import type { Match } from './matcher.ts';
 
 /** How many different captures one signature keeps in one log. The least recently seen make room. */
 const MAX_FOLDS = 64;
-
-/** A line of the chunk that is being scanned. */
-export interface Hit extends Span {
-  readonly number: number;
-}
-
-/** A line with a few around it. */
-export interface KeptLine {
-  readonly passage: Passage;
-  readonly span: Span;
-  readonly number: number;
-}
 
 export interface Fold {
   readonly signature: string;
@@ -30,6 +18,8 @@ interface OpenFold extends Match {
   first: Hit | KeptLine;
   last: Hit | KeptLine;
 }
+
+const isHit = (line: Hit | KeptLine) => 'start' in line;
 
 /** The matches of one log, counted by signature and captures. */
 export class Folds {
@@ -55,13 +45,11 @@ export class Folds {
   }
 
   /** At the end of a chunk, since most lines that matched in it have given way to later ones by then. */
-  settle(keep: (hit: Hit) => KeptLine): void {
-    const kept = (line: Hit | KeptLine) => ('passage' in line ? line : keep(line));
-    for (const folds of this.touched)
-      for (const fold of folds.values()) {
-        fold.first = kept(fold.first);
-        fold.last = fold.count === 1 ? fold.first : kept(fold.last);
-      }
+  settle(keep: (hits: Set<Hit>) => Map<Hit, KeptLine>): void {
+    const folds = [...this.touched].flatMap((byCaptures) => [...byCaptures.values()]);
+    const kept = keep(new Set(folds.flatMap(({ first, last }) => [first, last]).filter(isHit)));
+    const settled = (line: Hit | KeptLine) => (isHit(line) && kept.get(line)) || line;
+    for (const fold of folds) [fold.first, fold.last] = [settled(fold.first), settled(fold.last)];
     this.touched.clear();
   }
 

@@ -1,5 +1,5 @@
 export { foldContinuations } from './continuations.ts';
-export type { Fold, KeptLine } from './folds.ts';
+export type { KeptLine } from './kept-line.ts';
 export { lineLevel } from './line-level.ts';
 export { lineText } from './line-text.ts';
 export { lineTime, timeOfStamp } from './line-time.ts';

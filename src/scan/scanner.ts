@@ -1,14 +1,13 @@
 import type { Meter, Signature } from '../contract/index.ts';
-import { countLineBreaks, NEWLINE } from '../documents/index.ts';
-import { Folds, type Fold, type Hit, type KeptLine } from './folds.ts';
+import { NEWLINE } from '../documents/index.ts';
+import { Folds, type Fold } from './folds.ts';
+import { keepLines, type Hit } from './kept-line.ts';
 import { stampOf, type Stamp } from './line-time.ts';
 import { VerdictCache, type SuspectLine } from './matcher.ts';
 import { Prefilter } from './prefilter.ts';
 import { Tallies, type MinuteTally } from './tallies.ts';
 import { Tails, type Tail } from './tails.ts';
 
-/** Far more than a report shows: the redactor must see the `stringData:` or key header above those lines. */
-const CONTEXT_BYTES = 4096;
 /** Patterns see this much of a line, which bounds what a hostile one can cost. */
 const MAX_MATCHED_BYTES = 16 * 1024;
 /** A merged journal opens with a line or two about each node. */
@@ -104,13 +103,13 @@ export class LogScan {
   /** `lines` ends with a line break. */
   private scan(lines: Buffer): void {
     let hit: Hit = { start: -1, end: -1, number: this.firstLine + this.lineCount - 1 };
-    let line: { raw: string; suspect?: SuspectLine; tried: (Signature | Meter)[] } | undefined;
+    let line: { raw: string; seen: Hit; suspect?: SuspectLine; tried: (Signature | Meter)[] } | undefined;
     this.findStart(lines);
     this.prefilter.search(lines, (position, signature) => {
       if (!line || position > hit.end) {
         hit = lineAround(lines, position, hit);
-        const raw = lines.toString('utf8', hit.start, Math.min(hit.end, hit.start + MAX_MATCHED_BYTES));
-        line = { raw, suspect: undefined, tried: [] };
+        const seen = hit.end - hit.start > MAX_MATCHED_BYTES ? { ...hit, end: hit.start + MAX_MATCHED_BYTES } : hit;
+        line = { raw: lines.toString('utf8', seen.start, seen.end), seen, suspect: undefined, tried: [] };
       }
       if (line.tried.includes(signature)) return;
       line.tried.push(signature);
@@ -119,9 +118,9 @@ export class LogScan {
         return;
       }
       const match = (line.suspect ??= this.cache.lineOf(line.raw)).matchOf(signature);
-      if (match) this.folds.count(signature, match, hit);
+      if (match) this.folds.count(signature, match, line.seen);
     });
-    this.folds.settle((one) => this.keepLine(lines, one));
+    this.folds.settle((hits) => keepLines(hits, lines, this.tail));
     this.lineCount = lineAround(lines, lines.length - 1, hit).number - this.firstLine + 1;
     this.tail = this.tails.extend(this.tail, lines);
   }
@@ -132,18 +131,6 @@ export class LogScan {
       this.start = stampOf(lines.toString('utf8', at, Math.min(end, at + MAX_MATCHED_BYTES)));
       at = end + 1;
     }
-  }
-
-  /** Keeps the lines before, and none after: those may be in the next chunk, and a report must not depend on that. */
-  private keepLine(lines: Buffer, { start, end, number }: Hit): KeptLine {
-    const lineEnd = Math.min(end, start + MAX_MATCHED_BYTES);
-    const near = lines.subarray(Math.max(0, start - CONTEXT_BYTES), lineEnd);
-    const earlier = start < CONTEXT_BYTES ? this.tail.subarray(start - CONTEXT_BYTES) : EMPTY;
-    const bytes = earlier.length > 0 ? Buffer.concat([earlier, near]) : near;
-    const startsMidLine = earlier.length + start >= CONTEXT_BYTES;
-    const text = bytes.toString('utf8', startsMidLine ? bytes.indexOf(NEWLINE) + 1 : 0);
-    const span = { start: text.lastIndexOf('\n') + 1, end: text.length };
-    return { passage: { text, line: number - countLineBreaks(text) }, span, number };
   }
 }
 

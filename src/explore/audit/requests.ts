@@ -1,6 +1,6 @@
 // Turns an audit log into requests. Bodies and query strings, which may hold credentials, go no further.
-import { StringDecoder } from 'node:string_decoder';
-import { isRecord } from '../../documents/index.ts';
+import { isAscii } from 'node:buffer';
+import { isRecord, NEWLINE } from '../../documents/index.ts';
 import type { LogSink } from '../../formats/intake.ts';
 import { parseDuration } from '../../kube/durations.ts';
 import { isLongRunning } from '../../views/audit-lines.ts';
@@ -78,8 +78,8 @@ function parse(text: string): Record<string, unknown> {
 
 /** Calls `take` once for each request, and with `undefined` for a line that cannot be read. */
 export function requestReader(file: string, firstLine: number, take: (request: Request | undefined) => void): LogSink {
-  const decoder = new StringDecoder('utf8');
-  let [unfinished, number] = ['', firstLine];
+  let unfinished: Buffer = Buffer.alloc(0);
+  let number = firstLine;
   function read(text: string) {
     const line = number++;
     if (text.trim() === '') return;
@@ -89,15 +89,17 @@ export function requestReader(file: string, firstLine: number, take: (request: R
   }
   return {
     write(chunk) {
-      const [first = '', ...rest] = decoder.write(chunk).split('\n');
-      if (unfinished.length < MAX_LINE) unfinished += first;
-      for (const next of rest) {
-        read(unfinished);
-        unfinished = next;
-      }
+      const end = chunk.lastIndexOf(NEWLINE);
+      const start = end < 0 ? chunk.length : chunk.indexOf(NEWLINE);
+      if (unfinished.length < MAX_LINE) unfinished = Buffer.concat([unfinished, chunk.subarray(0, start)]);
+      if (end < 0) return;
+      read(unfinished.toString());
+      const lines = chunk.subarray(start + 1, end);
+      if (end > start) for (const text of lines.toString(isAscii(lines) ? 'latin1' : 'utf8').split('\n')) read(text);
+      unfinished = chunk.subarray(end + 1);
     },
     end() {
-      read(unfinished);
+      read(unfinished.toString());
     },
   };
 }

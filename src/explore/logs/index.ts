@@ -6,7 +6,7 @@ import type { SourceFile } from '../../documents/index.ts';
 import { DEFAULT_LIMITS, InputError, type Input, type InputVisitor } from '../../input/index.ts';
 import { isMerged, writtenBy } from '../../views/journals.ts';
 import { chooseCluster, explainAbsence } from '../find.ts';
-import { overriding, placeOf, skim } from '../skim.ts';
+import { isFolder, overriding, placeOf, skim } from '../skim.ts';
 import { chooseLogs, skimForLogs, type LogChoice } from './choose.ts';
 import { HeldOutput } from './held-output.ts';
 import { LogPrinter, type Label, type LineFilter } from './printer.ts';
@@ -97,7 +97,7 @@ async function printChosen(inputs: readonly Input[], query: LogQuery, options: C
   const counting = (test: (line: string) => boolean) => (line: string) => test(line) && ++linesOfNode > 0;
   await readCapture(inputs, {
     ...options,
-    intercept: skippingAllBut(new Set(logs.map(({ file }) => file))),
+    intercept: skippingAllBut(new Set(logs.map(({ file }) => file)), inputs),
     onLog({ source, firstLine }) {
       const log = chosen.get(logKey(source, firstLine));
       if (!log) return undefined;
@@ -121,8 +121,12 @@ function startOf({ now }: Cluster, { since, sinceTime }: LogQuery): number | und
   return now.time - since;
 }
 
-const skippingAllBut = (paths: ReadonlySet<string>) => (visitor: InputVisitor) =>
-  overriding(visitor, { ignores: (path) => (placeOf(path) && !paths.has(path)) || visitor.ignores(path) });
+/** A log that its path gives away needs no other file. Any other may be understood only with those beside it. */
+function skippingAllBut(paths: ReadonlySet<string>, inputs: readonly Input[]) {
+  const standAlone = inputs.every(isFolder) && [...paths].every((path) => placeOf(path) && !path.includes('!/'));
+  const isNeedless = (path: string) => !paths.has(path) && (standAlone || placeOf(path) !== undefined);
+  return (visitor: InputVisitor) => overriding(visitor, { ignores: (path) => isNeedless(path) || visitor.ignores(path) });
+}
 
 function labelOf({ origin: { pod, container, unit }, file }: Log): string {
   return pod ? ['pod', pod, container].filter(Boolean).join('/') : (unit ?? file);
