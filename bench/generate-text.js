@@ -1,15 +1,14 @@
 import { seeded } from './random.js';
 
-/** `kubectl get pods -A` as it is pasted. One workload in a hundred crashes. */
+/** `kubectl get pods` as it is pasted. One workload in a hundred crashes. */
 export function podTable(rows) {
   const { text } = seeded(1);
-  const row = (...cells) => cells.map((cell, at) => cell.padEnd([12, 28, 7, 18, 14, 0][at])).join('');
-  const lines = ['$ kubectl get pods -A', row('NAMESPACE', 'NAME', 'READY', 'STATUS', 'RESTARTS', 'AGE')];
+  const row = (...cells) => cells.map((cell, at) => cell.padEnd([24, 7, 18, 10, 0][at])).join('');
+  const lines = ['$ kubectl get pods -n shop', row('NAME', 'READY', 'STATUS', 'RESTARTS', 'AGE')];
   for (let workload = 0; workload < rows / 10; workload++) {
-    const owner = `app-${workload % 10}-${text(10)}`;
-    const state = workload % 100 === 7 ? ['0/1', 'CrashLoopBackOff', '41 (2m ago)'] : ['1/1', 'Running', '0'];
-    for (let pod = 0; pod < 10; pod++)
-      lines.push(row(`team-${Math.floor(workload / 10)}`, `${owner}-${text(5)}`, ...state, '12d'));
+    const owner = `a${workload}-${text(9)}`;
+    const state = workload % 100 === 7 ? ['0/1', 'CrashLoopBackOff', '41'] : ['1/1', 'Running', '0'];
+    for (let pod = 0; pod < 10; pod++) lines.push(row(`${owner}-${text(5)}`, ...state, `${1 + (workload % 90)}d`));
   }
   return `${lines.join('\n')}\n`;
 }

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../input/index.ts';
+import { keepHeapTight } from '../memory.ts';
 import { RedactionError } from '../redact/index.ts';
 import { ReportError } from '../report/index.ts';
 import { analyzeCommand } from './commands/analyze.ts';
@@ -85,6 +86,7 @@ function fail(error: unknown): void {
   warn(isUsers ? error.message : `gatherlens failed unexpectedly: ${detail}. GATHERLENS_DEBUG=1 shows where.`);
 }
 
+keepHeapTight();
 // Nobody is left to tell if standard error itself is closed.
 process.stderr.on('error', () => undefined);
 const args = process.argv.slice(2);

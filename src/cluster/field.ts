@@ -13,6 +13,7 @@ export class LayeredField extends ClockedMoment implements Field {
   constructor(
     layers: readonly Shown[],
     clock: Clock,
+    /** What is quoted where no observation shows the place. */
     private readonly parent: Citable,
   ) {
     super(clock);
@@ -123,6 +124,7 @@ export class LayeredField extends ClockedMoment implements Field {
   }
 
   private below(layers: readonly Shown[]): Field {
-    return new LayeredField(layers, this.clock, this);
+    // A field that is shown need not keep those above it alive.
+    return new LayeredField(layers, this.clock, layers[0] ?? this);
   }
 }

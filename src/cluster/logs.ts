@@ -1,5 +1,6 @@
 import type { Evidence, Level, Log, LogLine, LogMatch, LogOrigin, Moment, Tally } from '../contract/index.ts';
 import { countLineBreaks, endOfLine, type Passage, type SourceFile, type Span } from '../documents/index.ts';
+import { watchMemory } from '../memory.ts';
 import { foldContinuations, lineLevel, lineText, lineTime, timeOfStamp, type KeptLine } from '../scan/index.ts';
 import { ClockedMoment, type Clock, type Instant } from './clock.ts';
 import type { LogRecord } from './records.ts';
@@ -43,6 +44,7 @@ class KeptLogLine extends ClockedMoment implements LogLine {
     clock: Clock,
   ) {
     super(clock);
+    watchMemory();
     this.number = kept.number;
   }
 

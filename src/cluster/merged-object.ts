@@ -1,5 +1,6 @@
 import { compareText, type Evidence, type Field, type KubeObject } from '../contract/index.ts';
 import type { Document, SourceFile } from '../documents/index.ts';
+import { watchMemory } from '../memory.ts';
 import type { Clock } from './clock.ts';
 import { LayeredField } from './field.ts';
 import type { Observation } from './records.ts';
@@ -21,6 +22,7 @@ export class MergedObject implements KubeObject {
     readonly observations: readonly [Observation, ...Observation[]],
     private readonly clock: Clock,
   ) {
+    watchMemory();
     const { group = '', kind, name, namespace } = observations[0].object;
     this.group = group;
     this.kind = kind;
@@ -53,6 +55,7 @@ export class MergedObject implements KubeObject {
   }
 
   at(path: string): Field {
+    watchMemory();
     return this.root.at(path);
   }
 

@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import type { Evidence } from '../contract/index.ts';
+import { watchMemory } from '../memory.ts';
 import type { Mask } from '../redact/index.ts';
 import { locate } from './locate.ts';
 import { countLineBreaks } from './newlines.ts';
 import { OutlinedMapping, ParsedValue } from './nodes.ts';
 import { Outline, type Block } from './outline.ts';
-import { ParseError, parseYaml, type ParseLimits } from './parse.ts';
+import { ParseError, parseYaml, TooLargeToParse, type ParseLimits } from './parse.ts';
 import type { Shown } from './shown.ts';
 import type { SourceFile } from './source-file.ts';
 
@@ -13,7 +14,7 @@ export interface DocumentContext {
   readonly source: SourceFile;
   readonly limits: ParseLimits;
   /** Parsing is put off until a value is asked for, so this may be called long after reading. */
-  readonly onDamage: (line: number, reason: string) => void;
+  readonly onDamage: (line: number, reason: string, isTooLarge: boolean) => void;
 }
 
 export interface DocumentText {
@@ -47,6 +48,7 @@ export class Document {
     readonly context: DocumentContext,
     { text, line, start = 0, indent = 0, value }: DocumentText,
   ) {
+    watchMemory();
     this.text = text;
     this.line = line;
     this.block = { start, end: text.length, indent };
@@ -55,6 +57,7 @@ export class Document {
 
   /** Shows nothing, and is not closed, if the text cannot be read. */
   get root(): Shown {
+    watchMemory();
     return (this.rootNode ??= this.readRoot());
   }
 
@@ -108,7 +111,8 @@ export class Document {
       return parseYaml(' '.repeat(indent) + this.text.slice(start, end), this.context.limits);
     } catch (error) {
       if (!(error instanceof ParseError)) throw error;
-      this.context.onDamage(this.line + countLineBreaks(this.text, 0, start) + error.line, error.message);
+      const line = this.line + countLineBreaks(this.text, 0, start) + error.line;
+      this.context.onDamage(line, error.message, error instanceof TooLargeToParse);
       return undefined;
     }
   }

@@ -6,7 +6,7 @@ import { splitYaml } from './split-yaml.ts';
 export { Document, type DocumentContext } from './document.ts';
 export * from './json-path.ts';
 export * from './newlines.ts';
-export type { ParseLimits } from './parse.ts';
+export { tryJson, type ParseLimits } from './parse.ts';
 export type { Part } from './part.ts';
 export * from './shown.ts';
 export { Sketch } from './sketch.ts';

@@ -1,4 +1,5 @@
 import { FAILSAFE_SCHEMA, load, Type, YAMLException } from 'js-yaml';
+import { hasRoomFor, MORE_MEMORY } from '../memory.ts';
 
 /** Text that could not be read. `line` counts from 0 within that text. */
 export class ParseError extends Error {
@@ -9,6 +10,9 @@ export class ParseError extends Error {
     super(message);
   }
 }
+
+/** It may well be valid. */
+export class TooLargeToParse extends ParseError {}
 
 export interface ParseLimits {
   /** How many values a document may gain through YAML aliases. */
@@ -43,11 +47,33 @@ const SCHEMA = FAILSAFE_SCHEMA.extend({
 // `json` lets the later of two equal keys win, which real dumps need.
 const OPTIONS = { schema: SCHEMA, json: true };
 
+const SURELY_SMALL = 256 * 1024;
+/** About what V8 takes for a small object, or for an entry of a large one. */
+const BYTES_PER_VALUE = 80;
+
+/** A parser cannot be stopped half way, so this is told beforehand. */
+function fitsOnceParsed(text: string): boolean {
+  if (text.length < SURELY_SMALL) return true;
+  let values = 0;
+  for (const mark of '\n,{[') for (let at = -1; (at = text.indexOf(mark, at + 1)) >= 0; ) values++;
+  return hasRoomFor(text.length + values * BYTES_PER_VALUE);
+}
+
 /** Reads YAML, and so JSON too, forgiving what redaction tools and terminals do to it. */
 export function parseYaml(text: string, limits: ParseLimits): unknown {
+  if (!fitsOnceParsed(text)) throw new TooLargeToParse(`it needs ${MORE_MEMORY}`);
   const value = loadForgivingly(text);
   if (/[\s[,{]\*[^\s*]/.test(text)) refuseAliasBomb(value, text.length + limits.maxAliasExpansion);
   return value;
+}
+
+/** Gives `undefined` for what is not JSON or is too large. A document then tries `parseYaml`, which says why. */
+export function tryJson(text: string): unknown {
+  try {
+    return fitsOnceParsed(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function loadForgivingly(text: string): unknown {

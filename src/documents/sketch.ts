@@ -1,4 +1,5 @@
 import type { Citable, Evidence } from '../contract/index.ts';
+import { watchMemory } from '../memory.ts';
 import { keysOf, Nothing, shapeOf, type Shown } from './shown.ts';
 
 /** Dotted, or as a list where a key has dots of its own. */
@@ -17,7 +18,9 @@ export class Sketch implements Shown {
   private children = NO_CHILDREN;
   private size = 0;
 
-  constructor(private place: Citable) {}
+  constructor(private place: Citable) {
+    watchMemory();
+  }
 
   /** The sketch at `path`, made if need be. What is made quotes `place`, or else what this sketch quotes. */
   at(path: Path, place?: Citable): Sketch {

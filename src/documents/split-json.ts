@@ -1,6 +1,8 @@
+import { watchMemory } from '../memory.ts';
 import { Document, type DocumentContext } from './document.ts';
 import { relayByIndentation, scanValue, type Layout } from './json-layout.ts';
 import { countNewlines } from './newlines.ts';
+import { tryJson } from './parse.ts';
 import { evidenceOfList, type Part } from './part.ts';
 import { isRecord } from './shown.ts';
 import type { Span } from './source-file.ts';
@@ -19,6 +21,7 @@ export function* splitJson(bytes: Buffer, context: DocumentContext, firstLine: n
   };
   let isTooDeep = false;
   const read = ({ start, end }: Span) => {
+    watchMemory();
     const text = bytes.toString('utf8', start, end);
     return { offset: start, text, value: isTooDeep ? undefined : tryJson(text) };
   };
@@ -55,13 +58,4 @@ function envelopeOf(bytes: Buffer, { start, end, closed }: Layout, list: Span, c
   const text = `${bytes.toString('utf8', start, list.start)}[]${closed ? bytes.toString('utf8', list.end, end) : '}'}`;
   const envelope = tryJson(text) ?? new Document(context, { text, line }).parseWhole();
   return isRecord(envelope) ? envelope : {};
-}
-
-function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The document then tries the YAML parser, which forgives more and says where it failed.
-    return undefined;
-  }
 }

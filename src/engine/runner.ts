@@ -7,6 +7,7 @@ import {
   type Finding,
   type Problem,
 } from '../contract/index.ts';
+import { OutOfMemory, watchMemory } from '../memory.ts';
 
 export type Attributed<Type extends Finding = Finding> = Type & { readonly analyzer: string };
 
@@ -34,6 +35,7 @@ export class Runner implements Findings {
       // All or nothing: a cause must not stand without the caution that was to follow it.
       for (const finding of [...(produce() ?? [])]) this.add({ ...(rank && { rank }), ...finding, analyzer: id });
     } catch (error) {
+      if (error instanceof OutOfMemory) throw error;
       if (!this.failures.has(id)) this.failures.set(id, error);
     }
   }
@@ -45,6 +47,7 @@ export class Runner implements Findings {
   }
 
   private add(finding: Attributed): void {
+    watchMemory();
     this.findings.push(finding);
     if (finding.type !== 'note') append(this.byProblem, problemKey(finding.problem), finding);
     for (const problem of problemsNamedBy(finding)) {

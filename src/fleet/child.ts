@@ -52,7 +52,7 @@ export function runSelf(
       clearInterval(watch);
       if (code === 0) resolve(undefined);
       else if (verdict) resolve(verdict);
-      else if (/heap out of memory|Fatal.*OOM|out of memory/i.test(errors)) resolve(outOfMemory);
+      else if (/heap out of memory|Fatal.*OOM|out of memory|--max-old-space-size/i.test(errors)) resolve(outOfMemory);
       else resolve(killedBy ? `It was ended by ${killedBy}.` : (errors.trim().split('\n').at(-1) ?? ''));
     });
   });

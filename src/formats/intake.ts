@@ -2,6 +2,7 @@ import { Records, type LogRecord } from '../cluster/index.ts';
 import type { LogOrigin, Product, SkippedFile } from '../contract/index.ts';
 import { SourceFile, splitDocuments, type DocumentContext, type Part } from '../documents/index.ts';
 import type { InputFile, InputVisitor, Limits } from '../input/index.ts';
+import { hasRoomFor, OutOfMemory } from '../memory.ts';
 import type { Redactor } from '../redact/index.ts';
 import type { LogScanner } from '../scan/index.ts';
 import type { WholeList } from './objects.ts';
@@ -43,6 +44,9 @@ export interface Site {
   /** The collectors that wrote it, by name. */
   readonly collectors: Set<string>;
 }
+
+/** In bytes. The text of a smaller file cannot fill the heap between two looks at it. */
+const LARGE = 2 ** 20;
 
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 
@@ -104,15 +108,24 @@ export class Intake {
   }
 
   contextFor(path: string): DocumentContext {
-    const onDamage = (line: number, reason: string) => {
-      this.skip(path, 'damaged', `Part of it is not valid YAML or JSON: ${reason}.`, line);
+    const onDamage = (line: number, reason: string, isTooLarge: boolean) => {
+      const fault = isTooLarge ? 'too large to parse' : 'not valid YAML or JSON';
+      this.skip(path, 'damaged', `Part of it is ${fault}: ${reason}.`, line);
     };
     return { source: this.source(path), limits: this.reading.limits, onDamage };
   }
 
   /** Cuts YAML or JSON into its top-level values. `firstLine` is for bytes from the middle of a file. */
   split(path: string, bytes: Buffer, firstLine = 1): Part[] {
-    return [...splitDocuments(bytes, this.contextFor(path), firstLine)];
+    if (bytes.length > LARGE && !hasRoomFor(bytes.length)) throw new OutOfMemory();
+    const parts: Part[] = [];
+    try {
+      for (const part of splitDocuments(bytes, this.contextFor(path), firstLine)) parts.push(part);
+    } catch (error) {
+      if (!(error instanceof Error && 'code' in error && error.code === 'ERR_STRING_TOO_LONG')) throw error;
+      this.skip(path, 'damaged', 'One object in it is larger than the 512 MiB that Node can hold as text.');
+    }
+    return parts;
   }
 
   /** The one way to read a log: `end` records it. `firstLine` is for a log that starts in the middle of a file. */

@@ -1,4 +1,5 @@
 import { cached, compareText, type Report } from '../contract/index.ts';
+import { watchMemory } from '../memory.ts';
 import { printable, redact, type Redactor } from '../redact/index.ts';
 
 /** Fields with a fixed vocabulary or shape. Nothing from a dump gets into them, and a mask would break the schema. */
@@ -11,6 +12,7 @@ const SCOPES = new Set(['complete', 'likelyComplete']);
 export function mapText(report: Report, change: (text: string) => string): Report {
   const known = new Map<string, string>();
   function visit(value: unknown, key: string): unknown {
+    watchMemory();
     if (typeof value === 'string')
       return FIXED.has(key) || (SCOPES.has(key) && value === 'all') ? value : cached(known, value, change);
     if (Array.isArray(value))

@@ -1,4 +1,5 @@
 import type { Signature } from '../contract/index.ts';
+import { watchMemory } from '../memory.ts';
 import type { Hit, KeptLine } from './kept-line.ts';
 import type { Match } from './matcher.ts';
 
@@ -38,6 +39,7 @@ export class Folds {
     if (fold.count > 1) folds.delete(key);
     folds.set(key, fold);
     this.touched.add(folds);
+    watchMemory();
     if (folds.size <= MAX_FOLDS) return;
     const [stalest = ''] = folds.keys();
     folds.delete(stalest);

@@ -1,5 +1,5 @@
 import { ref, type GroupKind } from '../../contract/index.ts';
-import { countNewlines, Document, splitDocuments, type Shown } from '../../documents/index.ts';
+import { countNewlines, Document, splitDocuments, tryJson, type Shown } from '../../documents/index.ts';
 import type { InputFile } from '../../input/index.ts';
 import { Kinds } from '../../kube/kinds.ts';
 import type { Outcome } from '../format.ts';
@@ -9,17 +9,10 @@ import { recordObject } from '../objects.ts';
 /** A file that is one JSON value, of whatever shape. */
 export async function readJson(intake: Intake, file: InputFile): Promise<Document | undefined> {
   const text = (await file.whole()).toString();
-  try {
-    const value: unknown = JSON.parse(text);
-    // JSON.parse rounds etcd's 64-bit ids. The document's own parser keeps their digits, as text.
-    return new Document(intake.contextFor(file.path), {
-      text,
-      line: 1,
-      value: /\d{16}/.test(text) ? undefined : value,
-    });
-  } catch {
-    return undefined;
-  }
+  const value = tryJson(text);
+  if (value === undefined) return undefined;
+  // JSON.parse rounds etcd's 64-bit ids. The document's own parser keeps their digits, as text.
+  return new Document(intake.contextFor(file.path), { text, line: 1, value: /\d{16}/.test(text) ? undefined : value });
 }
 
 /** An object of which one section is known. */

@@ -1,3 +1,4 @@
+import { watchMemory } from '../../../memory.ts';
 import type { Line } from '../text/line.ts';
 
 export interface Header {
@@ -175,6 +176,7 @@ export function startOfRow(line: Line, columns: readonly string[]): Row | undefi
 }
 
 export function rowOf(line: Line, columns: readonly string[], values: readonly string[]): Row {
+  watchMemory();
   const cells = columns.map((name, at): [string, string] => [name, values[at] ?? '']);
   return { line, columns, cells: new Map(cells.filter(([, value]) => value !== '')) };
 }

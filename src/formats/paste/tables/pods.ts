@@ -1,5 +1,5 @@
 import { cached, type Citable } from '../../../contract/index.ts';
-import { Requoted, Sketch } from '../../../documents/index.ts';
+import { Requoted, Sketch, type Shown } from '../../../documents/index.ts';
 import { countOf, addCondition, momentOf } from '../values.ts';
 import { text, type Cells, type Printer } from './columns.ts';
 import { FAILING_STATUS } from './layout.ts';
@@ -21,51 +21,42 @@ export const pods: Printer = {
   finish: setStatus,
 };
 
+const MOST_SHARED = 4096;
+/** The status is most of a pod's memory, and the same in most rows. */
+const statuses = new Map<string, Shown>();
+const NOWHERE: Citable = {
+  cite() {
+    throw new Error('A shared status is quoted through the row that shows it.');
+  },
+};
+
 /** Undoes kubectl's folding of phase, reasons and deletion into the one word under STATUS. */
 function setStatus(pod: Sketch, row: Cells): void {
   const status = row.get('STATUS');
   if (status === undefined) return;
-  const [ready] = readinessOf(status, row);
-  const hasRestarted = Boolean(restartsOf(row).count);
-  const phase = phaseOf(status, hasRestarted, Boolean(ready));
-  pod.set('status.phase', phase);
+  if (statuses.size > MOST_SHARED) statuses.clear();
+  const cells = ['READY', 'RESTARTS', 'READINESS GATES'].map((column) => row.get(column));
+  const shared = cached(statuses, JSON.stringify([status, row.get('NODE') === '<none>', ...cells]), () => {
+    const alike = new Sketch(NOWHERE);
+    drawStatus(alike, status, row);
+    return alike.child('status') ?? alike;
+  });
 
+  const own = new Requoted(shared, pod.at('metadata'));
+  if (pod.child('status')) for (const key of own.keys()) pod.graft(['status', key], own.child(key) ?? own);
+  else pod.graft('status', own);
+
+  const phase = shared.child('phase')?.value;
   if (status === 'Terminating') pod.mark('metadata.deletionTimestamp');
   // A finished pod keeps its reason while it is being deleted, and a lost one reads Unknown.
   else if (phase === 'Running' || phase === 'Pending') pod.set('metadata.deletionTimestamp', null);
+}
+
+function drawStatus(pod: Sketch, status: string, row: Cells): void {
+  const [ready, total] = (row.get('READY') ?? (FAILING_STATUS.test(status) ? '0/1' : '')).split('/').map(countOf);
+  pod.set('status.phase', phaseOf(status, Boolean(restartsOf(row).count), Boolean(ready)));
   if (POD_FAILED.test(status) && !/^(?:Failed|ContainerStatusUnknown)$/.test(status)) pod.set('status.reason', status);
 
-  const lists = listsFor(status, row).child('status');
-  for (const key of lists?.keys() ?? []) {
-    const list = lists?.child(key);
-    if (list) pod.graft(['status', key], new Requoted(list, pod));
-  }
-}
-
-const readinessOf = (status: string, row: Cells) =>
-  (row.get('READY') ?? (FAILING_STATUS.test(status) ? '0/1' : '')).split('/').map(countOf);
-
-const NOWHERE: Citable = {
-  cite() {
-    throw new Error('Shared lists are quoted through the row that shows them.');
-  },
-};
-const MOST_SHARED = 4096;
-const shared = new Map<string, Sketch>();
-
-/** Conditions and containers are most of a pod's memory, and the same in most rows. */
-function listsFor(status: string, row: Cells): Sketch {
-  const cells = ['READY', 'RESTARTS', 'READINESS GATES'].map((column) => row.get(column));
-  if (shared.size > MOST_SHARED) shared.clear();
-  return cached(shared, JSON.stringify([status, row.get('NODE') === '<none>', ...cells]), () => {
-    const pod = new Sketch(NOWHERE);
-    setLists(pod, status, row);
-    return pod;
-  });
-}
-
-function setLists(pod: Sketch, status: string, row: Cells): void {
-  const [ready, total] = readinessOf(status, row);
   if (status === 'SchedulingGated') addCondition(pod, 'PodScheduled', false).set('reason', status);
   else if (status === 'Pending' && row.get('NODE') === '<none>') addCondition(pod, 'PodScheduled', false);
   else if (status !== 'Pending') addCondition(pod, 'PodScheduled', true);

@@ -1,4 +1,5 @@
 import type { Citable, Evidence } from '../../../contract/index.ts';
+import { watchMemory } from '../../../memory.ts';
 
 /** A line as the terminal showed it. A line of the file gives several where a prompt or markup is glued to it. */
 export class Line implements Citable {
@@ -10,7 +11,9 @@ export class Line implements Citable {
     readonly isFence = false,
     /** The line on which a wrapped or long message ends. */
     readonly lastNumber = number,
-  ) {}
+  ) {
+    watchMemory();
+  }
 
   /** A part of this line, or other words for it. */
   with(text: string): Line {
