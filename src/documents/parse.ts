@@ -55,7 +55,7 @@ const BYTES_PER_VALUE = 80;
 function fitsOnceParsed(text: string): boolean {
   if (text.length < SURELY_SMALL) return true;
   let values = 0;
-  for (const mark of '\n,{[') for (let at = -1; (at = text.indexOf(mark, at + 1)) >= 0; ) values++;
+  for (const mark of '\n,{[') for (let at = -1; (at = text.indexOf(mark, at + 1)) >= 0;) values++;
   return hasRoomFor(text.length + values * BYTES_PER_VALUE);
 }
 

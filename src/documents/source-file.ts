@@ -11,6 +11,8 @@ const MAX_CONTEXT_LINES = 12;
 const MAX_CONTEXT_WIDTH = 240;
 /** How far around a quotation the redactor looks for what introduces or ends a credential. */
 const SURROUNDINGS = 8192;
+/** The surroundings reach on to a multiple of this, so that neighbouring quotations have the same. */
+const GRID = 4096;
 const MAX_EXAMINED = 65_536;
 /** Structured loggers put these after the error, where they would pass for the end of the message. */
 const TRAILING_STACK = /(?<=.{40}),? ?"?(?:stacktrace|stack_trace|errorVerbose)"?[:=] ?"(?:[^"\\]|\\.){100,}"\}?$/;
@@ -35,6 +37,8 @@ export interface Span {
 
 /** One file of one input, and the only way from its text into a report. */
 export class SourceFile {
+  private latest: { text: string; masks: Mask[] } | undefined;
+
   constructor(
     readonly input: number,
     readonly path: string,
@@ -45,7 +49,10 @@ export class SourceFile {
   quote(passage: Passage, span: Span, focus = ''): Evidence {
     const { text, landmark = { at: 0, line: passage.line } } = passage;
     const { start, end } = quotable(text, span, focus);
-    const around = { start: Math.max(0, start - SURROUNDINGS), end: Math.min(text.length, end + SURROUNDINGS) };
+    const around = {
+      start: Math.max(0, Math.floor((start - SURROUNDINGS) / GRID) * GRID),
+      end: Math.min(text.length, Math.ceil((end + SURROUNDINGS) / GRID) * GRID),
+    };
     const masks = this.masksIn(passage, around);
     const masked = (from: number, to: number) => printable(applyMasks(text, masks, from, to));
 
@@ -65,11 +72,19 @@ export class SourceFile {
   }
 
   private masksIn(passage: Passage, { start, end }: Span): Mask[] {
-    const found = this.redactor.find(passage.text.slice(start, end));
-    return found
+    return this.find(passage.text.slice(start, end))
       .map((mask) => ({ ...mask, start: mask.start + start, end: mask.end + start }))
       .concat(passage.masks?.() ?? [])
       .sort((a, b) => a.start - b.start);
+  }
+
+  /** The rules give the same for the same text. Only a value that the redactor has learnt since can add a mask. */
+  private find(text: string): Mask[] {
+    const { redactor, latest } = this;
+    const isCovered = ({ start, end }: Span) => latest?.masks.some((mask) => mask.start <= start && end <= mask.end);
+    if (latest?.text === text && redactor.findKnown?.(text).every(isCovered)) return latest.masks;
+    this.latest = { text, masks: redactor.find(text) };
+    return this.latest.masks;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Analyzer, Cluster, Incident, Note } from '../contract/index.ts';
+import type { Analyzer, Cluster, Incident, Note, Outcome } from '../contract/index.ts';
 import { buildGraph } from './graph.ts';
 import { findIncidents } from './incidents.ts';
 import { foldNotes } from './notes.ts';
@@ -30,11 +30,12 @@ export function diagnose(cluster: Cluster, analyzers: readonly Analyzer[]): Diag
   runner.explainAll();
 
   let graph = buildGraph(findings);
+  let outcome: Outcome | undefined;
   for (const analyzer of analyzers.filter(({ review }) => review)) {
     const before = findings.length;
-    runner.record(analyzer, () => analyzer.review?.(outcomeOf(graph, findings), cluster));
+    runner.record(analyzer, () => analyzer.review?.((outcome ??= outcomeOf(graph, findings)), cluster));
     runner.explainAll();
-    if (findings.length > before) graph = buildGraph(findings);
+    if (findings.length > before) [graph, outcome] = [buildGraph(findings), undefined];
   }
   const rootsOf = findIncidents(graph, cluster);
   const incidents = [...rootsOf.keys()];

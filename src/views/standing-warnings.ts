@@ -1,8 +1,8 @@
 // What events say of an object whose status is not shown.
-import { isKind, type Cluster, type KubeEvent, type ObjectRef } from '../contract/index.ts';
+import { isKind, uniqueBy, type KubeEvent } from '../contract/index.ts';
 import { MINUTE } from '../kube/durations.ts';
 import { Kinds } from '../kube/kinds.ts';
-import { view } from './view.ts';
+import { perObject, view } from './view.ts';
 
 /** Controllers, the kubelet and the scheduler repeat themselves at least every five minutes. */
 const STILL_GOING = 10 * MINUTE;
@@ -44,6 +44,10 @@ function ends(event: KubeEvent, warning: KubeEvent): boolean {
   return step > 0 && isLater && isSameContainer && stepOf(event, 'done') >= step;
 }
 
+/** All that `ends` asks of an event, but its age. */
+const sortOf = (event: KubeEvent) =>
+  [event.container, event.isWarning, SUCCESS.test(event.reason), stepOf(event, 'done'), showsNode(event)].join();
+
 const youngest = (events: readonly KubeEvent[]) =>
   events.reduce((least, event) => Math.min(least, event.age() ?? Infinity), Infinity);
 
@@ -53,18 +57,19 @@ const youngestOfAll = view((cluster) => youngest(cluster.events()));
  * The warnings about an object that no later event ends and that are still being repeated, oldest first. Where nothing
  * tells the capture time, the newest event does: of those about the object if a person picked it, or else of all.
  */
-export function standingWarnings(cluster: Cluster, object: ObjectRef): KubeEvent[] {
+export const standingWarnings = perObject((cluster, object): readonly KubeEvent[] => {
   const events = cluster.eventsAbout(object);
   const present = cluster.isDescribed(object)
     ? youngest(events.filter(({ isWarning }) => isWarning))
     : cluster.now?.known
       ? 0
       : youngestOfAll(cluster);
+  const latest = uniqueBy(events.toReversed(), sortOf);
   // The kubelet reports a back-off from pulling as Normal.
   return events.filter(
     (warning) =>
       (warning.isWarning || isPullFailure(warning)) &&
       (warning.age() ?? 0) - present <= STILL_GOING &&
-      !events.some((event) => ends(event, warning)),
+      !latest.some((event) => ends(event, warning)),
   );
-}
+});

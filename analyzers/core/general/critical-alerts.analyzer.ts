@@ -4,6 +4,7 @@ import {
   isKind,
   isSame,
   nameOf,
+  objectKey,
   problem,
   readOnly,
   remark,
@@ -26,10 +27,12 @@ export const criticalAlerts = defineAnalyzer({
   causes: { 'general/critical-alert': 'A critical alert is firing, and no incident explains it.' },
 
   *review({ drafts }, cluster) {
-    for (const alert of cluster.list(Kinds.Alert).filter((one) => labelOf(one, 'severity') === 'critical')) {
+    const alerts = cluster.list(Kinds.Alert).filter((one) => labelOf(one, 'severity') === 'critical');
+    const families = alerts.length > 0 ? drafts.map((draft) => familyOf(cluster, draft)) : [];
+    for (const alert of alerts) {
       const name = labelOf(alert, 'alertname') ?? '';
       const subject = subjectOfAlert(alert);
-      const draft = drafts.find((one) => explains(cluster, one, alert));
+      const draft = drafts.find((one, index) => explains(one, families[index], alert));
       const evidence = [alert.at('labels.alertname')];
       if (!draft) {
         const claim = { statement: `is firing${subject ? ` for ${nameOf(subject)}` : ''}`, evidence };
@@ -63,10 +66,13 @@ export const criticalAlerts = defineAnalyzer({
   },
 });
 
-function explains(cluster: Cluster, { problems, roots: [root] }: Draft, alert: KubeObject): boolean {
+/** The keys of an incident's objects and of their owners. */
+const familyOf = (cluster: Cluster, { problems }: Draft) =>
+  new Set(problems.flatMap(({ object }) => [object, ...ancestorsOf(cluster, object)]).map(objectKey));
+
+function explains({ roots: [root] }: Draft, family: Set<string> | undefined, alert: KubeObject): boolean {
   const subject = subjectOfAlert(alert);
-  const family = problems.flatMap(({ object }) => [object, ...ancestorsOf(cluster, object)]);
-  if (subject && family.some((object) => isSame(object, subject))) return true;
+  if (subject && family?.has(objectKey(subject))) return true;
   // A pod in the labels is often just the one that was scraped.
   const namespace = !subject || isKind(subject, Kinds.Pod) ? labelOf(alert, 'namespace') : undefined;
   return namespace !== undefined && root.object.namespace === namespace;

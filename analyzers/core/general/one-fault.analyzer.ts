@@ -59,10 +59,11 @@ export const oneFault = defineAnalyzer({
       }
     }
 
+    const dependents = dependentsAmong(cluster, drafts);
     for (const draft of drafts.filter(
       (one) => !joined.has(one) && (isUnexplained(cluster, one) || mayRelay(cluster, one)),
     )) {
-      const candidates = [...neighboursOf(cluster, draft, drafts)].flatMap(({ object, isAbove }) => {
+      const candidates = [...neighboursOf(cluster, draft, drafts, dependents)].flatMap(({ object, isAbove }) => {
         const found = incidentOf.get(objectKey(object));
         const isFit =
           found &&
@@ -139,11 +140,23 @@ function byError(cluster: Cluster, drafts: readonly Draft[]): Map<string, Draft[
 const productOf = ({ group = '' }: ObjectRef) =>
   /(openshift|k8s|coreos)\.\w+$/.test(group) ? group : group.split('.').slice(-2).join('.');
 
+/** The failing custom resources that no product knows, with what each depends on. */
+const dependentsAmong = (cluster: Cluster, drafts: readonly Draft[]) =>
+  drafts.flatMap((draft) =>
+    draft.problems
+      .filter(({ object }) => isCustom(object) && !overrideFor(cluster, object))
+      .map(({ object: resource }) => {
+        const edges = dependenciesOf(cluster, resource).filter(({ type }) => type !== 'node');
+        return { resource, draft, targets: edges.map(({ target }) => objectKey(target)) };
+      }),
+  );
+
 /** Where the cause of an unexplained failure may lie, the nearest first. `isAbove` marks what depends on it. */
 function* neighboursOf(
   cluster: Cluster,
   draft: Draft,
   drafts: readonly Draft[],
+  dependents: ReturnType<typeof dependentsAmong>,
 ): Iterable<{ object: ObjectRef; isAbove: boolean }> {
   const [root] = draft.roots;
   const { object } = root;
@@ -155,13 +168,8 @@ function* neighboursOf(
   if (!isOpen) return;
 
   const own = new Set([...draft.problems.map((one) => one.object), ...ancestorsOf(cluster, object)].map(objectKey));
-  const others = drafts.filter((other) => other !== draft);
-  for (const resource of others.flatMap(({ problems }) => problems.map((one) => one.object)).filter(isCustom)) {
-    const dependsOnIt = dependenciesOf(cluster, resource).some(
-      ({ target, type }) => type !== 'node' && own.has(objectKey(target)),
-    );
-    if (dependsOnIt && !overrideFor(cluster, resource)) yield { object: resource, isAbove: true };
-  }
+  for (const { resource, draft: other, targets } of dependents)
+    if (other !== draft && targets.some((target) => own.has(target))) yield { object: resource, isAbove: true };
   // Only a resource that has no pods of its own to blame is joined by name, and only if one incident fits.
   const words = isCustom(object) ? productWords(productOf(object)) : [];
   const isOfProduct = ({ object: other }: Problem) =>
@@ -169,7 +177,7 @@ function* neighboursOf(
       ? productOf(other) === productOf(object)
       : productWords(`${other.namespace ?? ''} ${other.name}`).some((word) => words.includes(word));
   const ofProduct = isCustom(object)
-    ? others.filter(({ confidence, problems }) => confidence !== 'unresolved' && problems.some(isOfProduct))
+    ? drafts.filter((other) => other !== draft && other.confidence !== 'unresolved' && other.problems.some(isOfProduct))
     : [];
   if (ofProduct.length === 1 && !overrideFor(cluster, object))
     for (const { roots } of ofProduct) yield { object: roots[0].object, isAbove: true };

@@ -125,7 +125,8 @@ function startOf({ now }: Cluster, { since, sinceTime }: LogQuery): number | und
 function skippingAllBut(paths: ReadonlySet<string>, inputs: readonly Input[]) {
   const standAlone = inputs.every(isFolder) && [...paths].every((path) => placeOf(path) && !path.includes('!/'));
   const isNeedless = (path: string) => !paths.has(path) && (standAlone || placeOf(path) !== undefined);
-  return (visitor: InputVisitor) => overriding(visitor, { ignores: (path) => isNeedless(path) || visitor.ignores(path) });
+  return (visitor: InputVisitor) =>
+    overriding(visitor, { ignores: (path) => isNeedless(path) || visitor.ignores(path) });
 }
 
 function labelOf({ origin: { pod, container, unit }, file }: Log): string {
