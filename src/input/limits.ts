@@ -36,7 +36,7 @@ export const LIMITS = {
     flag: '--max-document-size',
     default: GiB,
     unit: 'size',
-    help: 'largest file that is held in memory: YAML, JSON, pasted text, or a zip that is piped or nested',
+    help: 'largest file that is held in memory: YAML, JSON, or a zip that is piped or nested',
   },
   maxWindowBytes: {
     flag: '--max-window-size',

@@ -14,6 +14,16 @@ function quote(text, focus?) {
   return evidence;
 }
 
+test('a value that turns out to be a credential is masked when the same lines are quoted again', () => {
+  const redactor = createRedactor();
+  const file = new SourceFile(0, 'file', redactor);
+  const text = 'login as marmalade was refused';
+  const quoted = () => file.quote({ text, line: 1 }, { start: 0, end: text.length }).quote;
+  expect(quoted()).toBe(text);
+  redactor.remember('password', 'marmalade');
+  expect(quoted()).toBe('login as [redacted:secret] was refused');
+});
+
 describe('a long quotation', () => {
   test('keeps its start and the cause at its end', () => {
     expect(quote(`sync failed: ${wrapped(40)}no route to host`).quote).toMatch(

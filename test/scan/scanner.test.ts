@@ -115,11 +115,33 @@ describe('a log', () => {
     expect(folds.at(-1).captures.item).toBe('item199');
   });
 
+  it('keeps whole lines before each match, in its own chunk or the one before', () => {
+    const lines = Array.from({ length: 3000 }, (_, at) => (at % 97 < 2 ? `cannot find item${at}\n` : `line ${at}\n`));
+    const wanted = [{ id: 'lost', literals: ['cannot find'], pattern: /find (?<item>\w+)/ }];
+    const { folds } = scan(
+      wanted,
+      [lines.slice(0, 970), lines.slice(970)].map((some) => Buffer.from(some.join(''))),
+    );
+    expect(folds).toHaveLength(62);
+    for (const { last } of folds) {
+      const { passage, span } = last.place();
+      expect(`${passage.text}\n`).toBe(lines.slice(passage.line - 1, last.number).join(''));
+      expect(passage.text.slice(span.start, span.end)).toBe(last.raw);
+      expect(passage.line === 1 || span.start > 4000).toBe(true);
+    }
+  });
+
   it('has its lines counted at any alignment', () => {
     fc.assert(
-      fc.property(fc.array(fc.constantFrom(10, 11, 138, 0, 255)), fc.nat(5), (bytes, start) => {
-        expect(countNewlines(Buffer.from(bytes), start)).toBe(bytes.slice(start).filter((byte) => byte === 10).length);
-      }),
+      fc.property(
+        fc.array(fc.constantFrom(10, 11, 138, 0, 255), { maxLength: 70, size: 'max' }),
+        fc.nat(5),
+        (bytes, start) => {
+          expect(countNewlines(Buffer.from(bytes), start)).toBe(
+            bytes.slice(start).filter((byte) => byte === 10).length,
+          );
+        },
+      ),
       { seed: 1 },
     );
   });

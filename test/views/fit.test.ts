@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Kinds } from '../../src/kube/kinds.ts';
-import { fitsAny } from '../../src/views/fit/index.ts';
+import { fitKeyOf, fitsAny } from '../../src/views/fit/index.ts';
 import { clusterOf } from '../support/diagnose.ts';
 import { complete } from '../support/dump.ts';
 import { node, pod } from '../support/objects.ts';
@@ -51,5 +51,34 @@ describe('fitsAny', () => {
     ['room that pods which were not collected may hold', { podChange: cpu('1'), isListed: false }, undefined],
   ])('judges %s', async (_, given, expected) => {
     expect(await fits(given)).toBe(expected);
+  });
+});
+
+describe('fitKeyOf', () => {
+  const labelled = (app) => ({ metadata: { labels: { app } } });
+  const pending = (name, ...changes) => pod(name, ...changes, { spec: { nodeName: null } });
+
+  async function areAlike(first, second, others = []) {
+    const cluster = await clusterOf(node('spare'), pending('shop/a', ...first), pending('shop/b', ...second), others);
+    const [a, b] = cluster.list(Kinds.Pod).map((one) => fitKeyOf(cluster, one));
+    return a === b;
+  }
+
+  it('is the same for pods that differ only in what no filter reads', async () => {
+    expect(await areAlike([labelled('web'), cpu('1')], [labelled('job'), cpu('1000m')])).toBe(true);
+  });
+
+  it.each([
+    ['a request', cpu('2')],
+    ['a selector', { spec: { nodeSelector: { disk: 'ssd' } } }],
+    ['a toleration', tolerating({ operator: 'Exists' })],
+    ['a host port', container({ ports: [{ containerPort: 80, hostPort: 80 }] })],
+    ['an anti-affinity', apart],
+  ])('differs by %s', async (_, change) => {
+    expect(await areAlike([], [change])).toBe(false);
+  });
+
+  it('differs by a label that another pod keeps away from', async () => {
+    expect(await areAlike([labelled('web')], [labelled('job')], [neighbour(apart)])).toBe(false);
   });
 });
