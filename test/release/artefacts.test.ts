@@ -94,6 +94,13 @@ it('installs from a git URL', () => {
   expect(execFileSync(path('node_modules/.bin/gatherlens'), [SAMPLE], { encoding: 'utf8' })).toContain('AWSCluster');
 }, 600_000);
 
+it('installs globally what npm packs from a git URL', () => {
+  const path = scratch();
+  const npm = (...args) => execFileSync('npm', [...args, '--silent'], { cwd: path(), encoding: 'utf8' }).trim();
+  npm('install', '--global', '--prefix', path(), `./${npm('pack', `git+file://${resolve('.')}`)}`);
+  expect(execFileSync(path('bin/gatherlens'), [SAMPLE], { encoding: 'utf8' })).toContain('AWSCluster');
+}, 600_000);
+
 it.runIf(ISOLATE)('makes no system call that docs/security.md rules out', () => {
   const { path, run, input } = bastion('gatherlens');
   const strace = ['strace', '-f', '-qq', '-o', path('work/calls'), '-e', 'trace=%network,%file'];
