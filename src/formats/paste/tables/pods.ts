@@ -38,7 +38,8 @@ function setStatus(pod: Sketch, row: Cells): void {
   const cells = ['READY', 'RESTARTS', 'READINESS GATES'].map((column) => row.get(column));
   const shared = cached(statuses, JSON.stringify([status, row.get('NODE') === '<none>', ...cells]), () => {
     const alike = new Sketch(NOWHERE);
-    drawStatus(alike, status, row);
+    // A copy, since a slice would keep the whole paste alive.
+    drawStatus(alike, structuredClone(status), row);
     return alike.child('status') ?? alike;
   });
 
