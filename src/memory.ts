@@ -3,13 +3,21 @@ import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'n
 import { InputError } from './input/input.ts';
 
 const MiB = 1024 * 1024;
-/** The limit that V8 states includes its young generation, which nothing outlives. */
-const YOUNG = 48 * MiB;
 /** V8 collects garbage halfway between what lives and the limit, so past this share the heap is not merely untidy. */
 const FULL = 0.9;
 const STEPS_PER_CHECK = 2048;
 
-const limit = getHeapStatistics().heap_size_limit - YOUNG;
+/**
+ * Of the old generation. The limit that V8 states includes the young one, whose size differs between versions. That is
+ * a few percent of a default heap, but much of one that was set small.
+ */
+function heapLimit(): number {
+  const flags = [process.env.NODE_OPTIONS, ...process.execArgv].join(' ');
+  const given = [...flags.matchAll(/--max[-_]old[-_]space[-_]size=(\d+)/g)].at(-1)?.[1];
+  return Number(given) * MiB || getHeapStatistics().heap_size_limit;
+}
+
+const limit = heapLimit();
 
 /** Ends a sentence that begins "it needs". */
 export const MORE_MEMORY =
