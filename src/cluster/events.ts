@@ -128,14 +128,12 @@ export class EventIndex {
   }
 
   about(object: ObjectRef): readonly KubeEvent[] {
-    const known = this.answers.get(object);
-    if (known) return known;
-    // The API keeps an event in its subject's namespace. One about a global object may be anywhere.
-    const namespaces = object.namespace ? new Set([object.namespace, 'default', undefined]) : this.byNamespace.keys();
-    const named = [...namespaces].flatMap((namespace) => this.subjectsIn(namespace).get(object.name) ?? []);
-    const events = oldestFirst(named.filter(({ about }) => isSame(about, object)));
-    this.answers.set(object, events);
-    return events;
+    return cached(this.answers, object, () => {
+      // The API keeps an event in its subject's namespace. One about a global object may be anywhere.
+      const namespaces = object.namespace ? new Set([object.namespace, 'default', undefined]) : this.byNamespace.keys();
+      const named = [...namespaces].flatMap((namespace) => this.subjectsIn(namespace).get(object.name) ?? []);
+      return oldestFirst(named.filter(({ about }) => isSame(about, object)));
+    });
   }
 
   filter({ namespace, reason }: { namespace?: string; reason?: string }): readonly KubeEvent[] {
@@ -155,10 +153,9 @@ export class EventIndex {
 
   /** By the subject's name alone, which is all that most events ever have read. */
   private subjectsIn(namespace: string | undefined): Map<string, KubeEvent[]> {
-    const index =
-      this.bySubject.get(namespace) ?? groupBy(this.byNamespace.get(namespace) ?? [], (event) => event.subjectName);
-    this.bySubject.set(namespace, index);
-    return index;
+    return cached(this.bySubject, namespace, () =>
+      groupBy(this.byNamespace.get(namespace) ?? [], (event) => event.subjectName),
+    );
   }
 }
 

@@ -10,14 +10,7 @@ const NEVER: Moment = { time: () => undefined, age: () => undefined, isYoungerTh
 const AUDIT_ENTRY = /^\{"kind":"Event","apiVersion":"audit\.k8s\.io\//;
 const AUDIT_BODY = /,"(?:request|response)Object":/;
 
-/** A line with none around it. */
-const alone = (text: string, number: number): KeptLine => ({
-  number,
-  raw: text,
-  place: () => ({ passage: { text, line: number }, span: { start: 0, end: text.length } }),
-});
-
-class TailLine implements KeptLine {
+class PassageLine implements KeptLine {
   constructor(
     private readonly passage: Passage,
     private readonly span: Span,
@@ -32,6 +25,10 @@ class TailLine implements KeptLine {
     return { passage: this.passage, span: this.span };
   }
 }
+
+/** A line with none around it. */
+const alone = (text: string, number: number) =>
+  new PassageLine({ text, line: number }, { start: 0, end: text.length }, number);
 
 class KeptLogLine extends ClockedMoment implements LogLine {
   readonly number: number;
@@ -138,7 +135,7 @@ export class KeptLog implements Log {
     for (let start = 0, number = passage.line; start < text.length; number++) {
       const span = { start, end: endOfLine(text, start) };
       if (text.slice(start, span.end).trim())
-        lines.push(new KeptLogLine(new TailLine(passage, span, number), source, this.clock));
+        lines.push(new KeptLogLine(new PassageLine(passage, span, number), source, this.clock));
       start = span.end + 1;
     }
     return lines;

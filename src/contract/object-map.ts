@@ -1,12 +1,9 @@
+import { cached } from './collections.ts';
 import type { ObjectRef } from './report.ts';
 
 type Level<Value> = Map<string, Value>;
 
-function below<Value>(level: Level<Level<Value>>, key: string): Level<Value> {
-  let next = level.get(key);
-  if (!next) level.set(key, (next = new Map<string, Value>()));
-  return next;
-}
+const below = <Value>(level: Level<Level<Value>>, key: string) => cached(level, key, () => new Map<string, Value>());
 
 /** A map by an object's identity. One by `objectKey` builds and hashes a new string at every look-up. */
 export class ObjectMap<Value> {

@@ -15,10 +15,12 @@ import { perObject } from './view.ts';
 
 export const Certificate = { group: 'cert-manager.io', kind: 'Certificate' };
 
-export const certificatesAt = (bundle: Field): X509Certificate[] => parseBundle(bundle.string() ?? '');
+export const certificatesAt = (bundle: Field, most?: number): X509Certificate[] =>
+  parseBundle(bundle.string() ?? '', most);
 
 /** The leaf first. Collectors blank a Secret's key and keep its certificate. */
-export const chainIn = (secret: KubeObject): X509Certificate[] => certificatesAt(secret.at('data').key('tls.crt'));
+export const chainIn = (secret: KubeObject, most?: number): X509Certificate[] =>
+  certificatesAt(secret.at('data').key('tls.crt'), most);
 
 /** The cert-manager Certificate that writes this Secret. */
 export const issuerOf = (cluster: Cluster, secret: ObjectRef): KubeObject | undefined =>
@@ -41,7 +43,7 @@ export const lifetimeOf = perObject((cluster, secret): Lifetime | undefined => {
   const noted = (bound: string) => object?.annotation(`auth.openshift.io/certificate-not-${bound}`);
   const annotated = between(noted('before'), noted('after'));
   if (annotated) return annotated;
-  const [leaf] = parseBundle(object?.at('data').key('tls.crt').string() ?? '', 1);
+  const [leaf] = object ? chainIn(object, 1) : [];
   if (object && leaf) return { ...validityOf(leaf), evidence: object };
   const status = issuerOf(cluster, secret)?.at('status');
   return between(status?.key('notBefore'), status?.key('notAfter'));

@@ -1,4 +1,5 @@
 import {
+  cached,
   append,
   isKind,
   objectKey,
@@ -24,7 +25,7 @@ import {
 import type { Truth } from '../kube/truth.ts';
 import { podsOf } from './pods.ts';
 import { selectorAt, selects } from './selectors.ts';
-import { view } from './view.ts';
+import { once, view } from './view.ts';
 
 export interface Rule extends PolicyRule {
   readonly field: Field;
@@ -89,14 +90,8 @@ export function rulesAt(list: Field): Rules {
   return { rules, hidesRules: rules.length < read.length || !(list.closed || list.absent) };
 }
 
-const knownRules = new WeakMap<KubeObject, Rules>();
-
 /** Those that the authorizer sees: an aggregated role's have already been filled in by a controller. */
-export function rulesOf(role: KubeObject): Rules {
-  const rules = knownRules.get(role) ?? rulesAt(role.at('rules'));
-  knownRules.set(role, rules);
-  return rules;
-}
+export const rulesOf = once((role: KubeObject): Rules => rulesAt(role.at('rules')));
 
 /** Whether the rules of `source` are copied into the aggregated ClusterRole `target`. */
 export function aggregates(target: KubeObject, source: KubeObject): boolean {
@@ -158,9 +153,9 @@ const grantsByUser = view(() => new Map<string, readonly Binding[]>());
 /** Whether the captured roles and bindings allow this. */
 export function mayDo(cluster: Cluster, user: string, access: Access): Truth {
   const identity = identityOf(user);
-  const grants =
-    grantsByUser(cluster).get(user) ?? bindingsOf(cluster).filter((one) => appliesTo(one, identity) !== false);
-  grantsByUser(cluster).set(user, grants);
+  const grants = cached(grantsByUser(cluster), user, () =>
+    bindingsOf(cluster).filter((one) => appliesTo(one, identity) !== false),
+  );
   return isAllowed(grants, identity, access, !listsBindingsFor(cluster, access));
 }
 

@@ -16,6 +16,7 @@ import {
 import { Kinds } from '../../../src/kube/kinds.ts';
 import { labelOf, subjectOfAlert } from '../../../src/views/alerts.ts';
 import { ancestorsOf } from '../../../src/views/owners.ts';
+import { once } from '../../../src/views/view.ts';
 import { describe } from '../../advice/collect.ts';
 
 export const criticalAlerts = defineAnalyzer({
@@ -27,12 +28,11 @@ export const criticalAlerts = defineAnalyzer({
   causes: { 'general/critical-alert': 'A critical alert is firing, and no incident explains it.' },
 
   *review({ drafts }, cluster) {
-    const alerts = cluster.list(Kinds.Alert).filter((one) => labelOf(one, 'severity') === 'critical');
-    const families = alerts.length > 0 ? drafts.map((draft) => familyOf(cluster, draft)) : [];
-    for (const alert of alerts) {
+    const family = once((draft: Draft) => familyOf(cluster, draft));
+    for (const alert of cluster.list(Kinds.Alert).filter((one) => labelOf(one, 'severity') === 'critical')) {
       const name = labelOf(alert, 'alertname') ?? '';
       const subject = subjectOfAlert(alert);
-      const draft = drafts.find((one, index) => explains(one, families[index], alert));
+      const draft = drafts.find((one) => explains(one, family(one), alert));
       const evidence = [alert.at('labels.alertname')];
       if (!draft) {
         const claim = { statement: `is firing${subject ? ` for ${nameOf(subject)}` : ''}`, evidence };
@@ -70,9 +70,9 @@ export const criticalAlerts = defineAnalyzer({
 const familyOf = (cluster: Cluster, { problems }: Draft) =>
   new Set(problems.flatMap(({ object }) => [object, ...ancestorsOf(cluster, object)]).map(objectKey));
 
-function explains({ roots: [root] }: Draft, family: Set<string> | undefined, alert: KubeObject): boolean {
+function explains({ roots: [root] }: Draft, family: Set<string>, alert: KubeObject): boolean {
   const subject = subjectOfAlert(alert);
-  if (subject && family?.has(objectKey(subject))) return true;
+  if (subject && family.has(objectKey(subject))) return true;
   // A pod in the labels is often just the one that was scraped.
   const namespace = !subject || isKind(subject, Kinds.Pod) ? labelOf(alert, 'namespace') : undefined;
   return namespace !== undefined && root.object.namespace === namespace;

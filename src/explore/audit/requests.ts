@@ -1,6 +1,6 @@
 // Turns an audit log into requests. Bodies and query strings, which may hold credentials, go no further.
 import { isAscii } from 'node:buffer';
-import { isRecord, NEWLINE } from '../../documents/index.ts';
+import { isRecord, NEWLINE, tryJson } from '../../documents/index.ts';
 import type { LogSink } from '../../formats/intake.ts';
 import { parseDuration } from '../../kube/durations.ts';
 import { isLongRunning } from '../../views/audit-lines.ts';
@@ -68,14 +68,6 @@ function toRequest(entry: Record<string, unknown>, file: string, line: number): 
   };
 }
 
-function parse(text: string): Record<string, unknown> {
-  try {
-    return recordAt(JSON.parse(text.slice(text.indexOf('{'))));
-  } catch {
-    return {};
-  }
-}
-
 /** Calls `take` once for each request, and with `undefined` for a line that cannot be read. */
 export function requestReader(file: string, firstLine: number, take: (request: Request | undefined) => void): LogSink {
   let unfinished: Buffer = Buffer.alloc(0);
@@ -83,7 +75,7 @@ export function requestReader(file: string, firstLine: number, take: (request: R
   function read(text: string) {
     const line = number++;
     if (text.trim() === '') return;
-    const entry = parse(text);
+    const entry = recordAt(tryJson(text.slice(text.indexOf('{'))));
     // The earlier stages would count a request twice.
     if (entry.stage !== 'RequestReceived' && entry.stage !== 'ResponseStarted') take(toRequest(entry, file, line));
   }

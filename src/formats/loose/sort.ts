@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { cached } from '../../contract/index.ts';
 import type { InputFile } from '../../input/index.ts';
 import { isEventRow } from '../paste/describe/events.ts';
 import { isInstallerLine } from '../paste/replies/installer.ts';
@@ -23,11 +24,7 @@ export const openingOf = ({ head }: InputFile): string[] =>
 const sorted = new WeakMap<InputFile, Sort>();
 
 /** What a file is, by its content. Its name decides only where that does not. */
-export function sortOf(file: InputFile): Sort {
-  const sort = sorted.get(file) ?? sortByHead(file.path, openingOf(file));
-  sorted.set(file, sort);
-  return sort;
-}
+export const sortOf = (file: InputFile): Sort => cached(sorted, file, () => sortByHead(file.path, openingOf(file)));
 
 function sortByHead(path: string, lines: readonly string[]): Sort {
   if (isTemplate(path, lines)) return 'template';

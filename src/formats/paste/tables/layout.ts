@@ -1,3 +1,4 @@
+import { cached } from '../../../contract/index.ts';
 import { watchMemory } from '../../../memory.ts';
 import type { Line } from '../text/line.ts';
 
@@ -88,9 +89,7 @@ function shapesOf(columns: readonly string[]): Shape[] {
   const shapeOf = (name: string, index: number) =>
     SHAPES.find(({ names }) => names.test(name))?.shape ??
     (index === columns.length - 1 || isReadyMessage(columns, index) ? TEXT : { mayBeBlank: true });
-  const shapes = known.get(columns) ?? columns.map(shapeOf);
-  known.set(columns, shapes);
-  return shapes;
+  return cached(known, columns, () => columns.map(shapeOf));
 }
 
 /** A row's cells, and how badly they fit: 0 when every cell is what its column expects. */
